@@ -10,6 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from shatter.certificate.checker import Report as Report
+    from shatter.certificate.measurements import (
+        Cover as Cover,
+        Curve as Curve,
+        Estimate as Estimate,
+        Guarantees as Guarantees,
+        Measure as Measure,
+        Selection as Selection,
+    )
     from shatter.certificate.result import (
         Bounds as Bounds,
         Check as Check,
@@ -41,6 +49,26 @@ if TYPE_CHECKING:
         UndecidedError as UndecidedError,
     )
     from shatter.formula.numbers import Point as Point, Rational as Rational, exact as exact, spell_point as spell_point
+    from shatter.learning.bounds import sample_bounds as sample_bounds
+    from shatter.learning.capacities import Capacity as Capacity
+    from shatter.learning.curves import learning_curve as learning_curve
+    from shatter.learning.networks import network_capacity as network_capacity
+    from shatter.learning.risk import minimize_risk as minimize_risk, structural_risk as structural_risk
+    from shatter.learning.theorems import d_nu as d_nu
+    from shatter.learning.voting import (
+        gibbs as gibbs,
+        one_inclusion as one_inclusion,
+        weighted_majority as weighted_majority,
+    )
+    from shatter.measures.covers import covering_numbers as covering_numbers
+    from shatter.measures.entropy import annealed_entropy as annealed_entropy
+    from shatter.measures.fat import fat_shattering_dimension as fat_shattering_dimension
+    from shatter.measures.finite import (
+        littlestone_dimension as littlestone_dimension,
+        natarajan_dimension as natarajan_dimension,
+    )
+    from shatter.measures.kernels import kernel_rademacher as kernel_rademacher
+    from shatter.measures.rademacher import rademacher_complexity as rademacher_complexity
     from shatter.oracles.answers import Answer as Answer, Hypothesis as Hypothesis, Obstruction as Obstruction
     from shatter.questions.checking import check as check
     from shatter.questions.counting import count as count
@@ -55,6 +83,7 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "certificate.checker": "Report",
+    "certificate.measurements": "Cover Curve Estimate Guarantees Measure Selection",
     "certificate.result": "Bounds Check Growth Published Result",
     "classes.combinations": "complement intersection signed union",
     "classes.contract": "INTEGER REAL FormulaClass HypothesisClass",
@@ -64,6 +93,19 @@ _MODULES = {
     "classes.naming": "as_class",
     "errors": "FormulaError InputError PluginError ShatterError UndecidedError",
     "formula.numbers": "Point Rational exact spell_point",
+    "learning.bounds": "sample_bounds",
+    "learning.capacities": "Capacity",
+    "learning.curves": "learning_curve",
+    "learning.networks": "network_capacity",
+    "learning.risk": "minimize_risk structural_risk",
+    "learning.theorems": "d_nu",
+    "learning.voting": "gibbs one_inclusion weighted_majority",
+    "measures.covers": "covering_numbers",
+    "measures.entropy": "annealed_entropy",
+    "measures.fat": "fat_shattering_dimension",
+    "measures.finite": "littlestone_dimension natarajan_dimension",
+    "measures.kernels": "kernel_rademacher",
+    "measures.rademacher": "rademacher_complexity",
     "oracles.answers": "Answer Hypothesis Obstruction",
     "questions.checking": "check",
     "questions.counting": "count",

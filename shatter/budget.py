@@ -116,6 +116,16 @@ class Budget:
             self.limit = limit
 
     @contextmanager
+    def share(self, part: float) -> Iterator[None]:
+        """For a first phase: it gets this part of the time that remains, and is left where it is when that runs out."""
+        limit, self.limit = self.limit, self.seconds + part * self.remaining
+        try:
+            with suppress(OutOfTime):
+                yield
+        finally:
+            self.limit = limit
+
+    @contextmanager
     def paused(self, notice: str = "") -> Iterator[None]:
         """Leave one-time work, such as loading a solver, off the clock. If it takes long, `notice` says why."""
         before, timer = time.perf_counter(), None

@@ -50,3 +50,8 @@ def extra(name: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise InputError(f'this needs {error.name}; in the clone of shatter, run: pip install ".[{name}]"') from None
+
+
+def printable(line: str) -> str:
+    """A name from a file must not steer the terminal."""
+    return line if line.isprintable() else "".join(c if c.isprintable() else "?" for c in line)

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
+from shatter.certificate import finite
 from shatter.certificate.arguments import derive
 from shatter.certificate.claims import MAX_SIZE, Rejected, Theorem, require, sauer
 from shatter.certificate.counting import at_most_hypotheses, trivial
 from shatter.certificate.data import Data, require_in_data
+from shatter.certificate.measurements import Cover, Size
 from shatter.certificate.obstructions import require_impossible
-from shatter.certificate.result import Bounds, Check, Growth, Lower, Result, Upper
+from shatter.certificate.result import DIMENSIONS, Bounds, Check, Growth, Lower, Result, Upper
 from shatter.certificate.shattering import require_full_rank, require_in_domain, require_witnesses
-from shatter.errors import InputError, UndecidedError
-from shatter.formula.definition import Formula
-from shatter.formula.numbers import Point, Rational
+from shatter.errors import InputError, UndecidedError, printable
+from shatter.formula.definition import HALF, Formula
+from shatter.formula.numbers import Point, Rational, spell
 from shatter.formula.polynomials import TooComplex
 from shatter.formula.reading import read_formula
 from shatter.formula.reals import Undecided
 
 Fate = Literal["holds", "fails", "not re-derived", "passed over"]
+_NO_PROOF = "it was computed, and the file holds no proof"
 
 
 class Claim(NamedTuple):
@@ -49,8 +53,7 @@ class Report:
     def __str__(self) -> str:
         head = {True: "Valid", False: "NOT valid", None: "Not fully verified"}[self.valid]
         lines = [f"{c.statement}: {c.fate}" + (f" ({c.reason})" if c.reason else "") for c in self.claims]
-        lines = ["".join(c if c.isprintable() else "?" for c in line) for line in (f"class {self.definition}", *lines)]
-        return "\n  ".join([head, *lines])
+        return "\n  ".join(map(printable, [head, f"class {self.definition}", *lines]))
 
     __repr__ = __str__
 
@@ -76,6 +79,7 @@ def check_result(result: Result, data: Data | None = None) -> Report:
 class _Checker:
     def __init__(self, formula: Formula | None, data: Data | None) -> None:
         self._formula, self._data = formula, data
+        self._margin: Rational | None = None
         self._theorems: list[tuple[object, Theorem]] = []
 
     @property
@@ -83,6 +87,10 @@ class _Checker:
         if self._formula is None:
             raise Rejected("the result has no formula to check it against")
         return self._formula
+
+    @property
+    def _binary(self) -> bool:
+        return not self._data.real_valued if self._data else self.formula.binary
 
     def claims(self, result: Result) -> Iterator[Claim]:
         if result.published or result.note:
@@ -100,15 +108,25 @@ class _Checker:
                 raise InputError("the result is damaged: points is missing")
             name = f"the number of labelings of {len(result.points)} points"
             yield from self._labelings(name, len(result.points), result.lower, result.upper, result)
+        elif isinstance(result, Bounds) and result.quantity in ("littlestone", "natarajan"):
+            yield from self._finite_dimension(result)
         elif isinstance(result, Bounds):
             yield from self._dimension(result)
+        elif isinstance(result, Cover):
+            yield from self._cover(result)
+        else:
+            yield Claim(f"what `{result.quantity}` found", "not re-derived", _NO_PROOF)
 
     def _dimension(self, result: Bounds) -> Iterator[Claim]:
-        name = "the VC dimension" if result.quantity == "vc" else "the pseudo-dimension"
+        name = f"the {DIMENSIONS[result.quantity]}"
+        if result.quantity == "fat":
+            if result.margin is None or result.margin <= 0:
+                raise InputError("the result is damaged: margin should be above 0")
+            self._margin, name = result.margin, f"{name} at margin {spell(result.margin)}"
 
         def shattered() -> None:
-            binary = not self._data.real_valued if self._data else self.formula.binary
-            require(result.quantity == "pdim" or binary, "the class is not binary")
+            require(result.quantity != "vc" or self._binary, "the class is not binary")
+            require(result.lower.thresholds is not None or not self._margin, "the thresholds are missing")
             require(result.lower.value == len(result.lower.points or ()), "the value is not the number of points")
             self._require_labelings(result.lower, 1 << result.lower.value)
 
@@ -117,6 +135,42 @@ class _Checker:
         yield from _crossing(result.lower, result.upper)
         if result.growth:
             yield Claim("the growth seen on the way", "passed over", "it only informs")
+
+    def _finite_dimension(self, result: Bounds) -> Iterator[Claim]:
+        name, lower, upper = f"the {DIMENSIONS[result.quantity]}", result.lower, result.upper
+        name += "" if result.points is None else f" on {len(result.points)} points"
+
+        def reached() -> None:
+            lookup = self._data.lookup if self._data else finite.lookup_in(self.formula)
+            used = {*(lower.points or ()), *(lower.tree or {}).values()}
+            require(result.points is None or used <= set(result.points), "it takes other points")
+            require(result.quantity == "natarajan" or self._binary, "the class is not binary")
+            (finite.require_pairs if result.quantity == "natarajan" else finite.require_tree)(lookup, lower)
+
+        def bounded() -> None:
+            require(upper.argument == "class-size", "only the size of the class bounds this dimension")
+            require(self._theorem(upper).forbids((upper.value or 0) + 1), "the class is larger than that")
+
+        yield _judge(f"{name} is at least {lower.value}", lower.basis, reached)
+        if upper.value is not None:
+            yield _judge(f"{name} is at most {upper.value}", upper.basis, bounded)
+        yield from _crossing(lower, upper)
+
+    def _cover(self, result: Cover) -> Iterator[Claim]:
+        def test(check: Callable[[Data, Sequence[str], Size, Rational], None], size: Size, radii: Rational) -> None:
+            if self._data is None or result.epsilon <= 0:
+                raise Rejected("it needs data, and a distance above 0")
+            check(self._data, result.points, size, radii * result.epsilon)
+
+        for name, sizes, radii in (("packing", result.packing, 1), ("covering", result.covering, 2)):
+            name, lower, upper = f"the {name} number at {spell(result.epsilon)}", sizes.lower, sizes.upper
+            separated = partial(test, finite.require_separated, lower, radii)
+            yield _judge(f"{name} is at least {lower.value}", lower.basis, separated)
+            if upper.value is not None:  # a ball of half the distance holds at most one row of a packing
+                covered = partial(test, finite.require_covered, upper, HALF * radii)
+                yield _judge(f"{name} is at most {upper.value}", upper.basis, covered)
+            yield from _crossing(lower, upper)
+        yield Claim("the other scales and the theorems", "passed over", "they only inform")
 
     def _no_larger(self, name: str, upper: Upper) -> Iterator[Claim]:
         def bounded() -> None:
@@ -174,11 +228,14 @@ class _Checker:
         if thresholds is None:
             return self.formula.classifier, list(points)
         require(len(thresholds) == len(points), "there must be one threshold a point")
-        return self.formula.subgraph, [(*point, r) for point, r in zip(points, thresholds, strict=True)]
+        if self._margin and self._margin <= HALF and self.formula.binary and set(thresholds) <= {HALF}:
+            return self.formula.classifier, list(points)  # both 0 and 1 keep the margin
+        formula = self.formula.with_margin(self._margin) if self._margin else self.formula.subgraph
+        return formula, [(*point, r) for point, r in zip(points, thresholds, strict=True)]
 
     def _require_labelings(self, lower: Lower, count: int) -> None:
         if self._data:
-            require_in_data(self._data, lower, count)
+            require_in_data(self._data, lower, count, self._margin)
             return
         require(lower.thresholds is not None or self.formula.binary, "the thresholds are missing")
         formula, points = self._sample(lower.points or (), lower.thresholds)
@@ -195,14 +252,17 @@ class _Checker:
             return trivial(None) if upper.argument == "trivial" else at_most_hypotheses(self._data.size)
         key = (upper.argument, upper.proof)
         if not (theorem := next((theorem for known, theorem in self._theorems if known == key), None)):
-            theorem = derive(self.formula.classifier, upper.argument, upper.proof)
+            formula = self.formula.classifier  # a margin never raises the dimension
+            if self._margin and (not self.formula.binary or self._margin > HALF):
+                formula = self.formula.with_margin(self._margin)
+            theorem = derive(formula, upper.argument, upper.proof)
             self._theorems.append((key, theorem))
         return theorem
 
 
 def _judge(statement: str, basis: str | None, test: Callable[[], None]) -> Claim:
     if basis != "checked":
-        return Claim(statement, "not re-derived", "it was computed, and the file holds no proof")
+        return Claim(statement, "not re-derived", _NO_PROOF)
     try:
         test()
     except (Rejected, InputError, Undecided) as error:
@@ -220,6 +280,6 @@ def _sauer_column(result: Growth) -> Iterator[Claim]:
             yield Claim(f"Sauer's bound at m = {row.m} is {row.sauer}", "fails", "the dimension gives no such bound")
 
 
-def _crossing(lower: Lower, upper: Upper) -> Iterator[Claim]:
-    if upper.value is not None and lower.value > upper.value:
+def _crossing(lower: Lower | Size, upper: Upper | Size) -> Iterator[Claim]:
+    if upper.value is not None and (lower.value or 0) > upper.value:
         yield Claim(f"the bounds {lower.value} and {upper.value} agree", "fails", "they cross")

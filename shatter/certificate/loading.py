@@ -4,16 +4,24 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping
-from typing import Any, get_args
+from dataclasses import fields
+from functools import reduce
+from operator import or_
+from types import NoneType
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
+from shatter.certificate.measurements import KINDS
 from shatter.certificate.result import (
+    DIMENSIONS,
     FORMAT,
     Basis,
     Bounds,
     Check,
     Growth,
     Impossibility,
+    Json,
     Lower,
+    Points,
     Published,
     Result,
     Row,
@@ -21,7 +29,7 @@ from shatter.certificate.result import (
     Upper,
 )  # fmt: skip
 from shatter.errors import InputError
-from shatter.formula.numbers import exact
+from shatter.formula.numbers import Rational, exact
 
 Reader = Callable[[Any, str], Any]
 
@@ -49,10 +57,8 @@ def load_result(source: str | bytes | Mapping[str, Any]) -> Result:
         _text(definition["formula"], "class.formula")
     # A plugin's hypotheses may hold anything, while a formula's are numbers. The points of data have names.
     witnesses = _keyed(_keyed(_number if has_formula else lambda value, _: value))
-    sample = {
-        "points": _each(_text if "data" in definition and not has_formula else _each(_number)),
-        "thresholds": _each(_number),
-    }
+    point = _text if "data" in definition and not has_formula else _each(_number)
+    sample = {"points": _each(point), "thresholds": _each(_number)}
     lower = _record(
         Lower,
         {"value": _integer, "basis": _basis},
@@ -60,6 +66,8 @@ def load_result(source: str | bytes | Mapping[str, Any]) -> Result:
         witnesses=witnesses,
         argument=_text,
         hypothesis=_keyed(_number),
+        pairs=_each(_each(_number)),
+        tree=_keyed(point),
     )
     result: Result = _KINDS[quantity](lower, sample)({**data, "hypothesis_class": definition}, "")
     return result
@@ -146,7 +154,7 @@ def _rows(lower: Reader) -> Reader:
 
 
 def _bounds(lower: Reader, sample: dict[str, Reader]) -> Reader:
-    return _record(Bounds, _COMMON | {"lower": lower, "upper": _upper}, **sample, growth=_rows(lower))
+    return _record(Bounds, _COMMON | {"lower": lower, "upper": _upper}, **sample, margin=_number, growth=_rows(lower))
 
 
 def _check(lower: Reader, sample: dict[str, Reader]) -> Reader:
@@ -160,4 +168,29 @@ def _growth(lower: Reader, _: dict[str, Reader]) -> Reader:
     return _record(Growth, _COMMON | {"rows": _rows(lower)}, dimension=_upper)
 
 
-_KINDS = {"vc": _bounds, "pdim": _bounds, "count": _bounds, "check": _check, "growth": _growth}
+def _by_type(kind: Any, points: Reader) -> Reader:
+    """The reader that a field's annotation calls for."""
+    plain = {int: _integer, float: _typed(int | float, "a number"), str: _text, bool: _flag, Rational: _number}
+    parts, origin = get_args(kind), get_origin(kind)
+    if reader := (plain | {Points: points, Json: _object}).get(kind):
+        return reader
+    if NoneType in parts:
+        return _optional(_by_type(reduce(or_, (part for part in parts if part is not NoneType)), points))
+    if origin is Literal:
+        return _one_of(*parts)
+    if origin:
+        return _each(_by_type(parts[0], points)) if origin is tuple else _keyed(_by_type(parts[1], points))
+    hints = get_type_hints(kind)
+    own = (entry.name for entry in fields(kind) if entry.compare)
+    return _record(kind, {name: _COMMON.get(name) or _by_type(hints[name], points) for name in own})
+
+
+def _measurement(kind: type) -> Callable[[Reader, dict[str, Reader]], Reader]:
+    return lambda _, sample: _by_type(kind, sample["points"])
+
+
+_KINDS = (
+    dict.fromkeys([*DIMENSIONS, "count"], _bounds)
+    | {"check": _check, "growth": _growth}
+    | {quantity: _measurement(kind) for quantity, kind in KINDS.items()}
+)

@@ -7,21 +7,38 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from shatter.errors import UndecidedError
 from shatter.formula.numbers import Rational, spell
 
 FORMAT = 1
+DIMENSIONS = {
+    "vc": "VC dimension",
+    "pdim": "pseudo-dimension",
+    "fat": "fat-shattering dimension",
+    "littlestone": "Littlestone dimension",
+    "natarajan": "Natarajan dimension",
+}
 Basis = Literal["checked", "computed"]
 Stopped = Literal["settled", "time-limit", "size-limit", "exhausted", "interrupted"]
 Points = tuple[Any, ...]  # each a tuple of numbers, or for a class given as data a name
 Json = Mapping[str, Any]
-_EXACT = ("points", "thresholds", "witnesses", "hypothesis")  # fields whose numbers are written as strings
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Record:
+class Record:
+    exact_fields: ClassVar[tuple[str, ...]] = (
+        "points",
+        "thresholds",
+        "witnesses",
+        "hypothesis",
+        "margin",
+        "pairs",
+        "tree",
+    )
+    """Their numbers are written as strings."""
+
     def __post_init__(self) -> None:
         for name, value in self._saved().items():
             object.__setattr__(self, name, _frozen(value))
@@ -36,13 +53,19 @@ class _Record:
         """The JSON object. What is absent is left out, except for a bound's `value`."""
         present = self._saved().items()
         return {
-            name: _written(value, name in _EXACT) for name, value in present if value is not None or name == "value"
+            name: _written(value, name in self.exact_fields)
+            for name, value in present
+            if value is not None or name == "value"
         }
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lower(_Record):
-    """A lower bound. Its evidence is a witness for each labeling, or a rank `argument` at one `hypothesis`."""
+class Lower(Record):
+    """A lower bound. Its evidence is a witness for each labeling, or a rank `argument` at one `hypothesis`.
+
+    For Natarajan's dimension a label chooses from a point's pair of values. For Littlestone's, `tree` has the point
+    that follows each beginning of a labeling.
+    """
 
     value: int
     basis: Basis
@@ -51,10 +74,12 @@ class Lower(_Record):
     witnesses: Mapping[str, Mapping[str, Any]] | None = None
     argument: str | None = None
     hypothesis: Mapping[str, Rational] | None = None
+    pairs: tuple[tuple[Rational, ...], ...] | None = None
+    tree: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Upper(_Record):
+class Upper(Record):
     """An upper bound, or the lack of one."""
 
     value: int | None = None
@@ -66,7 +91,7 @@ class Upper(_Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Impossibility(_Record):
+class Impossibility(Record):
     """Why `check` said no. `labels` has `*` for each point that takes no part."""
 
     labels: str | None = None
@@ -76,7 +101,7 @@ class Impossibility(_Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Row(_Record):
+class Row(Record):
     """Bounds on the largest number of labelings that any `m` points get."""
 
     m: int
@@ -86,7 +111,7 @@ class Row(_Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Published(_Record):
+class Published(Record):
     """A value from the literature. It is shown beside the result, and never used."""
 
     value: int | str
@@ -95,7 +120,7 @@ class Published(_Record):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Result(_Record):
+class Result(Record):
     quantity: str
     hypothesis_class: Json
     published: Published | None = None
@@ -126,10 +151,11 @@ class Result(_Record):
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Bounds(Result):
-    """The answer to `vc`, `pdim` or `count`."""
+    """The answer to `count`, or to a question about a dimension."""
 
     points: Points | None = None
     thresholds: tuple[Rational, ...] | None = None
+    margin: Rational | None = None
     lower: Lower
     upper: Upper
     growth: tuple[Row, ...] | None = None
@@ -213,7 +239,7 @@ def _thawed(value: Any) -> Any:
     return tuple(map(_thawed, value)) if isinstance(value, tuple) else value
 
 
-def _rebuilt(kind: type[_Record], values: dict[str, Any]) -> _Record:
+def _rebuilt(kind: type[Record], values: dict[str, Any]) -> Record:
     return kind(**{name: list(value) if isinstance(value, tuple) else value for name, value in values.items()})
 
 
@@ -224,6 +250,6 @@ def _written(value: Any, exact: bool) -> Any:
         return {str(key): _written(entry, exact) for key, entry in value.items()}
     if isinstance(value, tuple):
         return [_written(entry, exact) for entry in value]
-    if isinstance(value, _Record):
+    if isinstance(value, Record):
         return value.to_dict()
     return value if value is None or (isinstance(value, float) and not exact) else str(value)

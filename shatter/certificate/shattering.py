@@ -24,11 +24,15 @@ def require_in_domain(formula: Formula, points: Sequence[Point]) -> None:
 
 
 def require_witnesses(formula: Formula, points: Sequence[Point], witnesses: Mapping[str, Values]) -> None:
-    """Each witness belongs to the class and gives the points the labeling that names it."""
+    """Each witness belongs to the class and gives the points the labeling that names it. A `?` is within the margin."""
     rules = [evaluator(formula.at(point)) for point in points]
+    zeros = [evaluator(formula.contrary.at(point)) if formula.contrary else None for point in points]
     for labeling, hypothesis in witnesses.items():
         require(formula.admits(hypothesis), f"the witness of {labeling} is not in the class")
-        found = "".join("1" if rule(hypothesis) else "0" for rule in rules)
+        found = "".join(
+            "1" if one(hypothesis) else "0" if not zero or zero(hypothesis) else "?"
+            for one, zero in zip(rules, zeros, strict=True)
+        )
         require(found == labeling, f"the witness of {labeling} gives {found}")
 
 
@@ -37,7 +41,11 @@ def require_full_rank(formula: Formula, points: Sequence[Point], hypothesis: Val
 
     If the P_i are affine and the parameters free, they take all values. Otherwise all must be 0 at `hypothesis`,
     with the conditions holding around it, and they take all signs nearby by the open mapping theorem.
+    A margin needs all values. A point's two halfspaces are then disjoint, and so parallel.
     """
+    if formula.contrary:
+        require(hypothesis is None, "signs near one hypothesis leave no margin")
+        require_full_rank(formula.contrary, points, None)
     rule, admissible = formula.rule, formula.admissible
     if hypothesis is not None:
         require(formula.admits(hypothesis), "the hypothesis is not in the class")

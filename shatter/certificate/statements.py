@@ -51,9 +51,10 @@ class Statement:
         parts = [self._condition(self.formula.admissible, parameters)]
         for label, point in zip(labeling, self.points, strict=True):
             if label != "*":
-                rule = substitute(self.formula.rule, {name: node for name, node in point.items() if not node.uses})
+                tested = (label == "0" and self.formula.contrary) or self.formula
+                rule = substitute(tested.rule, {name: node for name, node in point.items() if not node.uses})
                 if rule not in self._forms:
                     self._forms[rule] = split_form(rule, self.formula.ranges)
                 form = renamed(self._forms[rule], point | parameters)
-                parts.append(form if label == "1" else opposite(form))
+                parts.append(form if label == "1" or self.formula.contrary else opposite(form))
         return all_of(parts)

@@ -11,22 +11,30 @@ from shatter.budget import Budget
 from shatter.classes.contract import HypothesisClass
 from shatter.errors import InputError, PluginError, ShatterError
 from shatter.formula.domains import Range
+from shatter.formula.evaluation import evaluator
 from shatter.formula.numbers import Point, Rational, exact
 from shatter.formula.reals import Undecided, approximate
-from shatter.oracles.answers import Answer, Hypothesis, Labels, Oracle
+from shatter.oracles.answers import Answer, Hypothesis, Labels, Obstruction, Oracle
 from shatter.oracles.derived import ParameterSpace
 
 
 class Classifier:
-    """If `thresholded`, a point's last coordinate is its threshold, and label 1 means a value above it."""
+    """If `thresholded`, a point's last coordinate is its threshold, and label 1 means a value above it.
 
-    def __init__(self, source: HypothesisClass, *, thresholded: bool | None = None) -> None:
-        self.source, definition = source, source.definition
+    With a `margin`, a value gets a label only if it is at least that far from the threshold.
+    """
+
+    def __init__(
+        self, source: HypothesisClass, *, thresholded: bool | None = None, margin: Rational | None = None
+    ) -> None:
+        self.source, self.margin, definition = source, margin, source.definition
         self.binary = definition.binary if definition else not source.real_valued
         self.thresholded = not self.binary if thresholded is None else thresholded
         if self.thresholded and self.binary and not definition:
             raise InputError(f"{source} is binary, so its points take no thresholds")
         self.formula = definition and (definition.subgraph if self.thresholded else definition.classifier)
+        if definition and margin:
+            self.formula = definition.with_margin(margin)
         self.dimension = len(source.outline.inputs)
         self.spans = [source.outline.ranges[name] for name in source.outline.inputs] + [Range()] * self.thresholded
         self.has_own_oracle = False  # known once an oracle has been built
@@ -67,10 +75,19 @@ class Classifier:
 
     def labeler(self, point: Point) -> Callable[[Hypothesis], Any]:
         """The function from a hypothesis to its label at this point."""
-        return self.space.evaluator(self.test(point)) if self.formula else partial(self._label, point)
+        if not self.formula:
+            return partial(self._label, point)
+        one = self.space.evaluator(self.test(point))
+        if not self.formula.contrary:
+            return one
+        zero = self.space.evaluator(self.formula.contrary.at(point))
+        return lambda hypothesis: _side(one(hypothesis), zero(hypothesis))
 
     def _label(self, point: Point, hypothesis: Hypothesis) -> bool:
         value = self._own(self.source.value, hypothesis, point[: self.dimension])
+        if self.margin:
+            height = 0 if value is None else self._own(exact, value) - point[-1]
+            return _side(height >= self.margin, height <= -self.margin)
         if self.thresholded:
             return value is not None and self._own(exact, value) > point[-1]
         if value is None and self.source.partial:
@@ -78,6 +95,12 @@ class Classifier:
         if value not in (0, 1):
             raise PluginError(f"{self.source} gave the value {value!r}; for numbers, set `real_valued = True`")
         return bool(value)
+
+    def valuer(self, point: Point) -> Callable[[Hypothesis], Any]:
+        """The function from a hypothesis to its exact value at this point. Without one it raises, or gives None."""
+        if self.source.definition:
+            return evaluator(self.source.definition.at(point))
+        return lambda h: None if (value := self._own(self.source.value, h, point)) is None else self._own(exact, value)
 
     def height(self, hypothesis: Hypothesis, point: Point) -> Rational | None:
         """About the value of a real-valued hypothesis at a point, if it has one."""
@@ -88,6 +111,28 @@ class Classifier:
             return None
 
     def oracle(self, points: Sequence[Point]) -> Oracle:
+        if self.margin:
+            return self._margin_oracle(points, self.margin)
+        return self._plain_oracle(points)
+
+    def _margin_oracle(self, points: Sequence[Point], margin: Rational) -> Oracle:
+        """Each point stands twice: for its test for label 0, and for that for label 1."""
+        if self.formula and (contrary := self.formula.contrary):
+            both = self.space.oracle([test for point in points for test in (contrary.at(point), self.test(point))])
+        else:
+            both = self._plain_oracle([(*p[:-1], p[-1] + shift) for p in points for shift in (-margin, margin)])
+
+        def ask(labels: Labels) -> Answer:
+            answer = both({2 * place + label: label or bool(self.formula) for place, label in labels.items()})
+            if not isinstance(answer, Obstruction):
+                return answer
+            if not self.formula and any(place % 2 for place in answer.points):
+                return None  # a plugin's oracle asks for more than the margin
+            return Obstruction(place // 2 for place in answer.points)
+
+        return ask
+
+    def _plain_oracle(self, points: Sequence[Point]) -> Oracle:
         own = None if self.binary and self.thresholded else self._own(self.source.oracle, points)
         if own is None:
             return self.space.oracle([self.test(point) for point in points])
@@ -115,6 +160,12 @@ class Classifier:
         except Exception:
             with blamed(str(self.source)):
                 raise
+
+
+def _side(above: bool, below: bool) -> bool:
+    if not (above or below):
+        raise Undecided("the value is within the margin")
+    return above
 
 
 @contextmanager

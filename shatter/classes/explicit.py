@@ -56,6 +56,10 @@ class DataClass(HypothesisClass):
         self.points, self.hypotheses, self.about, self.inputs = points, hypotheses, about, [range(len(points))]
         self.size, self.name, self.data = len(hypotheses), f"the {about['data']}", self
 
+    @property
+    def kind(self) -> str:
+        return self.hypotheses.kind
+
     def bits(self, points: Sequence[Point]) -> NDArray[np.uint8]:
         """The labels, by point and then by row."""
         raise NotImplementedError
@@ -84,11 +88,11 @@ class DataClass(HypothesisClass):
         return f"{'the dual of ' * bool(about.get('dual'))}a {about['data']}: {sizes}"
 
     def named(self, hypothesis: Hypothesis) -> dict[str, str]:
-        return {self.hypotheses.kind: self.hypotheses[hypothesis["row"]]}
+        return {self.kind: self.hypotheses[hypothesis["row"]]}
 
     def lookup(self, hypothesis: Hypothesis, point: str) -> Rational:
         """For the checker: the value that a named hypothesis has at a named point."""
-        row = self.hypotheses.place(hypothesis.get(self.hypotheses.kind))
+        row = self.hypotheses.place(hypothesis.get(self.kind))
         return exact(self.value({"row": row}, (self.points.place(point),)))
 
 

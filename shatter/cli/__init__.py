@@ -12,7 +12,10 @@ import click
 from shatter.cli.status import Status
 from shatter.errors import InputError
 
-COMMANDS = ("vc", "pdim", "check", "count", "growth", "verify", "classes", "explore")
+COMMANDS = (
+"vc", "pdim", "check", "count", "growth", "verify", "classes", "explore",
+"fat", "littlestone", "natarajan", "rademacher", "entropy", "cover", "bounds", "learn",
+)  # fmt: skip
 
 
 class _Commands(click.Group):

@@ -18,7 +18,8 @@ from shatter.cli.status import Status
 from shatter.errors import InputError, suggestion
 from shatter.readers.points import read_names, read_points
 from shatter.views.progress import progress_line
-from shatter.views.sweeps import spell_settings, sweep_table
+from shatter.views.sweeps import sweep_table
+from shatter.views.terminal import spell_settings
 
 R = TypeVar("R", bound=Result)
 MAX_ROWS = 1000
@@ -29,6 +30,7 @@ class _Question(click.Command):
     """A formula may begin with a minus sign, so only words that begin with two are options."""
 
     ignore_unknown_options = True
+    needs_class = True
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         known = [name for option in self.get_params(ctx) for name in option.opts]
@@ -39,10 +41,15 @@ class _Question(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         given, found = ctx.params["given"], data.read_data(ctx.params)
-        if (given is None) == (found is None):
+        if (given is None) == (found is None) and (self.needs_class or found is not None):
             raise InputError("name one class: a formula or a name, or else --graph, --table or --family")
         ctx.params["given"] = given if found is None else found
         return super().invoke(ctx)
+
+
+def number(text: Any) -> float:
+    """A float, which may be typed as a fraction."""
+    return float(max(-1e300, min(1e300, shatter.exact(text))))
 
 
 def _settings(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> dict[str, Any]:
@@ -72,7 +79,7 @@ def _expectation(_: click.Context, __: click.Parameter, text: str | None) -> Exp
     return int(match[1]), None if match[2] and not match[3] else int(match[3] or match[1])
 
 
-def question(name: str) -> Callable[[Callable[..., Status]], click.Command]:
+def question(name: str, *, needs_class: bool = True) -> Callable[[Callable[..., Status]], click.Command]:
     """Makes a command that takes a class and the common options."""
     common = [
         click.Option(
@@ -92,6 +99,7 @@ def question(name: str) -> Callable[[Callable[..., Status]], click.Command]:
 
     def make(function: Callable[..., Status]) -> click.Command:
         command = click.command(name, cls=_Question)(function)
+        command.needs_class = needs_class
         command.params = [
             click.Argument(["given"], metavar="[CLASS]", required=False),
             *command.params,
@@ -113,12 +121,30 @@ points = click.option(
 thresholds = click.option("--thresholds", metavar="FILE", help='For a real-valued class, one a point, as in "0; 1/2".')
 
 
-def sample(given: object, points: str, thresholds: str | None, settings: dict[str, Any]) -> dict[str, Any]:
+distribution = click.option("--distribution", metavar="NAME", help="uniform or gaussian.  [default: uniform]")
+confidence = click.option("--confidence", type=number, default="0.95", show_default=True, help="Of the interval.")
+delta = click.option("--delta", default="0.05", show_default=True, help="The chance that a guarantee fails.")
+
+
+def some_points(purpose: str) -> Callable[[Any], Any]:
+    return click.option("--points", metavar="FILE", help=purpose)
+
+
+def rows_of(points: str, width: int | None) -> list[Any]:
+    return read_points(points, width)
+
+
+def placed(given: object, points: str | None, settings: dict[str, Any]) -> dict[str, Any]:
     """The arguments of a question about the points that the command names."""
-    hypothesis_class = shatter.as_class(given, settings)
-    rows = read_names(points) if hypothesis_class.data else read_points(points, len(hypothesis_class.outline.inputs))
+    hypothesis_class, rows = shatter.as_class(given, settings), None
+    if points is not None:
+        rows = read_names(points) if hypothesis_class.data else rows_of(points, len(hypothesis_class.outline.inputs))
+    return {"hypothesis_class": hypothesis_class, "points": rows}
+
+
+def sample(given: object, points: str, thresholds: str | None, settings: dict[str, Any]) -> dict[str, Any]:
     levels = None if thresholds is None else [level for (level,) in read_points(thresholds, 1)]
-    return {"hypothesis_class": hypothesis_class, "points": rows, "thresholds": levels}
+    return placed(given, points, settings) | {"thresholds": levels}
 
 
 def named(given: object, settings: dict[str, Any]) -> dict[str, Any]:

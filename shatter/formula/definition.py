@@ -10,7 +10,7 @@ from functools import cached_property
 
 from shatter.formula.domains import Range, combinations, few_values, ranges
 from shatter.formula.evaluation import Evaluator, Values, evaluator
-from shatter.formula.numbers import Point, spell
+from shatter.formula.numbers import Point, Rational, spell
 from shatter.formula.printing import show
 from shatter.formula.tree import TRUE, Node, assign, conjuncts, make, number
 
@@ -20,7 +20,10 @@ HALF = Fraction(1, 2)
 
 @dataclass(frozen=True)
 class Formula:
-    """`domain` is the condition on inputs, and `admissible` the one on parameters. Indexed names are flat."""
+    """`domain` is the condition on inputs, and `admissible` the one on parameters. Indexed names are flat.
+
+    With a `margin`, the class is partial: label 1 takes the rule, and label 0 takes its `contrary`.
+    """
 
     text: str
     inputs: tuple[str, ...]
@@ -28,6 +31,7 @@ class Formula:
     rule: Node
     domain: Node
     admissible: Node
+    margin: Rational | None = None
 
     @cached_property
     def ranges(self) -> Mapping[str, Range]:
@@ -44,6 +48,21 @@ class Formula:
         """The binary class `f(x) > r`, whose points carry the threshold r as their last coordinate."""
         rule = make("<", Node("input", (), THRESHOLD), self.rule)
         return replace(self, inputs=(*self.inputs, THRESHOLD), rule=rule)
+
+    def with_margin(self, margin: Rational) -> Formula:
+        """The class on pairs (point, r) that gives label 1 where `f >= r + margin`, and 0 where `f <= r - margin`."""
+        rule = make("<=", make("+", Node("input", (), THRESHOLD), number(margin)), self.rule)
+        return replace(self, inputs=(*self.inputs, THRESHOLD), rule=rule, margin=margin)
+
+    @cached_property
+    def contrary(self) -> Formula | None:
+        """For a class with a margin, the one whose rule is the test for label 0."""
+        if self.margin is None:
+            return None
+        if not self.rule.args:  # the function is nowhere defined
+            return replace(self, margin=None)
+        level, function = self.rule.args
+        return replace(self, rule=make("<=", function, make("+", level, number(-2 * self.margin))), margin=None)
 
     @cached_property
     def classifier(self) -> Formula:

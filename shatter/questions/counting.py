@@ -48,7 +48,7 @@ def count(
             plain = read_points(classifier, points)
             levels = read_thresholds(thresholds, len(plain))
             pairs = with_thresholds(classifier, plain, levels)
-        counter = _Counter(Ledger(classifier), pairs, listing)
+        counter = Counter(Ledger(classifier), pairs, listing)
         stopped = attempt(counter.run)
         lower, upper = counter.lower(), counter.upper()
         return delivered(
@@ -65,7 +65,7 @@ def count(
         )
 
 
-class _Counter:
+class Counter:
     """Counts from the class's structure if it can. It finds the labelings if they are few, wanted, or the only way."""
 
     def __init__(
@@ -78,7 +78,8 @@ class _Counter:
         self.census: Census | None = None
         self.ranked: Sample | None = None
 
-    def run(self) -> None:
+    def run(self, *, witnessed: bool = True) -> None:
+        """Unless it is to be `witnessed`, a number from the structure will do however small it is."""
         classifier, size = self.classifier, len(self.points)
         apply_theorems(self.ledger)
         limit = self.ledger.at_most(size).theorem.at_most(size)
@@ -87,7 +88,7 @@ class _Counter:
         if not self.ranked:
             require_hypothesis(Restriction(classifier, ()))
             self.total, listed = structure(classifier, self.points)
-            if self.listing or self.total is None or self.total <= _MAX_WITNESSES:
+            if self.listing or self.total is None or (witnessed and self.total <= _MAX_WITNESSES):
                 self._collect(self._evaluated(listed) if listed else self._asked(self.total or limit))
 
     def _collect(self, labelings: Iterator[tuple[int, Hypothesis]]) -> None:
@@ -126,10 +127,14 @@ class _Counter:
             if self.found == self.census.at_most or budget.effort > MAX_EFFORT:
                 return
 
+    @property
+    def at_least(self) -> int:
+        return self.ranked.count if self.ranked else max(self.found, self.total or 0)
+
     def lower(self) -> Lower:
         if self.ranked:
             return evidence.lower_bound(self.classifier, self.ranked, self.ranked.count)
-        if len(self.witnesses) < (value := max(self.found, self.total or 0)):
+        if len(self.witnesses) < (value := self.at_least):
             return Lower(value=value, basis="computed")
         lower = evidence.lower_bound(self.classifier, Sample(tuple(self.points), self.witnesses), value)
         return lower if self.evaluated else replace(lower, basis="computed")

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import itertools
+import os
 import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shatter.classes.explicit import SetSystem
 from shatter.classes.importing import graph, neighborhoods
@@ -28,7 +31,7 @@ _HEADER = re.compile(
 def read_graph(name: str, *, closed: bool = True) -> SetSystem:
     """The format follows the file's ending, before any `.gz`. Every other ending is an edge list."""
     if not (kind := _NETWORKX.get(Path(name.lower().removesuffix(".gz")).suffix)):
-        return _from_edges(read_text(name), name, closed)
+        return neighborhoods(*_edges(read_text(name), name), closed=closed)
     import networkx as nx
 
     try:
@@ -43,6 +46,15 @@ def read_graph(name: str, *, closed: bool = True) -> SetSystem:
     return graph(nx.relabel_nodes(found, labels) if len(set(labels.values())) == len(found) else found, closed=closed)
 
 
+def read_architecture(given: str) -> Any:
+    """Sizes of layers, as in `2,3,1`, or a file with an edge from each unit to each one that it feeds."""
+    if re.fullmatch(r"[\[(]?\s*\d+(\s*[-,; ]\s*\d+)*\s*[])]?", given) and not os.path.isfile(given):
+        return re.findall(r"\d+", given)
+    import networkx as nx
+
+    return nx.DiGraph(_edges(read_text(given), given)[0].tolist())
+
+
 def _lines(text: str) -> Iterator[str]:
     """In blocks, since a list of all the lines takes many times the text's memory."""
     start = 0
@@ -52,7 +64,7 @@ def _lines(text: str) -> Iterator[str]:
         start = end
 
 
-def _from_edges(text: str, name: str, closed: bool) -> SetSystem:
+def _edges(text: str, name: str) -> tuple[NDArray[np.int32], list[str]]:
     """Cells after the first two, such as weights and times, are ignored."""
     numbered = (
         (n, line) for n, line in enumerate(_lines(text), 1) if line.strip(" \t,;") and line.lstrip()[0] not in "#%"
@@ -74,7 +86,7 @@ def _from_edges(text: str, name: str, closed: bool) -> SetSystem:
             raise InputError(f"{name}: line {number} is not two vertices and perhaps a weight: {line.strip()[:60]!r}")
         ends.append(places[cells[0]])
         ends.append(places[cells[1] + other_side])
-    return neighborhoods(np.frombuffer(ends, np.int32).reshape(-1, 2), list(places), closed=closed)
+    return np.frombuffer(ends, np.int32).reshape(-1, 2), list(places)
 
 
 def _separates(sign: str, line: str) -> bool:

@@ -11,7 +11,7 @@ from shatter.readers.grids import read_grid
 from shatter.readers.text import read_text
 
 
-def read_points(given: str, width: int) -> list[Point]:
+def read_points(given: str, width: int | None) -> list[Point]:
     """`given` is a file's name, `-` for standard input, or the points themselves, as in `-1,0; 1,0`."""
     if given == "-" or os.path.exists(given):
         return read_grid(read_text(given), width, given).rows
@@ -20,12 +20,12 @@ def read_points(given: str, width: int) -> list[Point]:
     return _typed(given, width)
 
 
-def _typed(text: str, width: int) -> list[Point]:
+def _typed(text: str, width: int | None) -> list[Point]:
     groups = re.split(r"[;\n]|[])]\s*,?\s*[([]", text)
     rows = [cells for group in groups if (cells := _typed_cells(group))]
     if width == 1 and len(rows) == 1 and ";" not in text:
         rows = [[cell] for cell in rows[0]]
-    points = []
+    points, width = [], width or max(map(len, rows), default=0)
     for place, cells in enumerate(rows, 1):
         if len(cells) != width:
             raise InputError(

@@ -5,11 +5,12 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from shatter.budget import Budget
+from shatter.classes.classifier import Classifier
 from shatter.classes.data import Incidence, Matrix, distinct_rows
 from shatter.formula.numbers import Point, Rational, simplest_between
 from shatter.formula.polynomials import TooComplex
@@ -18,8 +19,10 @@ from shatter.formula.tables import Hypotheses
 from shatter.oracles.answers import Hypothesis
 from shatter.search.ledger import Ledger, Steps, exhausted
 from shatter.search.restriction import Census, Restriction
+from shatter.search.tabulating import MAX_BITS, margin_tests, matrix_of, paired, value_columns, witness_rows
 
-_MAX_BITS = 2**30
+if TYPE_CHECKING:
+    from shatter.search.sets.engine import Engine
 
 
 class Table(NamedTuple):
@@ -34,51 +37,57 @@ def exhaust(ledger: Ledger) -> Steps:
     with suppress(TooComplex, Undecided):
         if not (table := (yield from _table(ledger))):
             return
-        with Budget.current().paused("compiling, which happens once"):
-            from shatter.search.sets.engine import Engine, compile_kernels
-
-            engine = Engine(table.system)
-            for sparse in {engine.sparse, engine.sparse and not ledger.up_to}:
-                compile_kernels(sparse=sparse)
+        engine = engine_for(table.system, paired=bool(ledger.classifier.margin), counting=bool(ledger.up_to))
         while ledger.targets:
             size, needed = next(iter(ledger.targets.items()))
             if (found := engine.find(size, needed)) is None:
                 ledger.prove(exhausted(size, needed - 1, f"every set of {size} points was tried"))
                 continue
-            witnesses = map(table.hypothesis, distinct_rows(table.system.bits(found)).tolist())
-            ledger.offer(Restriction(ledger.classifier, [table.points[place] for place in found], witnesses))
+            if engine.paired and isinstance(table.system, Matrix):
+                rows = list(witness_rows(table.system, found).values())
+            else:
+                rows = distinct_rows(table.system.bits(found)).tolist()
+            ledger.offer(
+                Restriction(ledger.classifier, [table.points[place] for place in found], map(table.hypothesis, rows))
+            )
             if ledger.targets.get(size) == needed:
                 return  # a witness is irrational
             yield
 
 
+def engine_for(system: Incidence | Matrix, *, paired: bool = False, counting: bool = False) -> Engine:
+    with Budget.current().paused("compiling, which happens once"):
+        from shatter.search.sets.engine import ready_engine
+
+        return ready_engine(system, paired=paired, counting=counting)
+
+
 def _table(ledger: Ledger) -> Generator[None, None, Table | None]:
     classifier, source = ledger.classifier, ledger.classifier.source
+    if margin := classifier.margin:
+        if not (domain := ledger.places.domain):
+            return None
+        columns, hypothesis = value_columns(classifier, domain)
+        tests = (test for column in columns for test in margin_tests(column, margin))
+        return Table(*paired(tests, len(columns[0].ranks)), hypothesis)
     if source.data:
         return Table(*source.data.system([int(point[0]) for point in ledger.fixed] or None), lambda row: {"row": row})
     if not (domain := list(ledger.fixed) or ledger.places.everywhere) or source.partial:
         return None
     if classifier.formula and classifier.space.table:
         with suppress(TooComplex, Undecided):
-            return _tabulated(ledger, classifier.space.table, domain)
+            return tabulated(classifier, classifier.space.table, domain)
     return None if classifier.thresholded else (yield from _asked(ledger, domain))
 
 
-def _matrix(numbers: Sequence[int], length: int) -> Matrix:
-    """A column for each integer, of its first bits."""
-    words = -(-length // 64)
-    raw = b"".join(number.to_bytes(8 * words, "little") for number in numbers)
-    return Matrix(np.frombuffer(raw, "<u8").reshape(len(numbers), words).copy(), length)
-
-
-def _tabulated(ledger: Ledger, hypotheses: Hypotheses, domain: list[Point]) -> Table:
+def tabulated(classifier: Classifier, hypotheses: Hypotheses, domain: list[Point]) -> Table:
     """With finitely many hypotheses, the formula gives the table."""
-    classifier, points = ledger.classifier, domain
+    points = domain
     if classifier.thresholded:
-        points = [(*point, level) for point in domain for level in _levels(ledger, hypotheses, point)]
-    if len(points) * hypotheses.count > _MAX_BITS:
+        points = [(*point, level) for point in domain for level in _levels(classifier, hypotheses, point)]
+    if len(points) * hypotheses.count > MAX_BITS:
         raise TooComplex
-    every = _matrix(
+    every = matrix_of(
         [*(classifier.space.members(classifier.test(point)) for point in points), hypotheses.admitted], hypotheses.count
     )
     admitted = np.flatnonzero(every.bits(-1))
@@ -86,9 +95,9 @@ def _tabulated(ledger: Ledger, hypotheses: Hypotheses, domain: list[Point]) -> T
     return Table(Matrix(words, len(admitted)), points, lambda row: hypotheses.hypothesis(1 << int(admitted[row])))
 
 
-def _levels(ledger: Ledger, hypotheses: Hypotheses, point: Point) -> list[Rational]:
+def _levels(classifier: Classifier, hypotheses: Hypotheses, point: Point) -> list[Rational]:
     """One threshold for each way to split the hypotheses' values at the point. Being undefined is below them all."""
-    values = hypotheses.partition(ledger.classifier.source.outline.at(point))
+    values = hypotheses.partition(classifier.source.outline.at(point))
     if any(isinstance(value, Real) for value in values):
         raise TooComplex
     heights = sorted(values) or [0]
@@ -102,5 +111,5 @@ def _asked(ledger: Ledger, domain: list[Point]) -> Generator[None, None, Table |
     yield from census.steps()
     if census.at_most > len(restriction.witnesses):
         return None
-    by_labeling = _matrix(list(restriction.witnesses), len(domain))
+    by_labeling = matrix_of(list(restriction.witnesses), len(domain))
     return Table(Matrix.of(by_labeling.bits(slice(None)).T), domain, list(restriction.witnesses.values()).__getitem__)

@@ -69,12 +69,14 @@ class Ledger:
     """
 
     def __init__(
-        self, classifier: Classifier, *, max_size: int = MAX_LISTED, up_to: int = 0, fixed: Sequence[Point] = ()
+        self, classifier: Classifier, *, max_size: int | None = None, up_to: int = 0, fixed: Sequence[Point] = ()
     ) -> None:
-        self.classifier, self.max_size, self.up_to, self.fixed = classifier, max_size, up_to, tuple(fixed)
+        self.classifier, self.up_to, self.fixed, data = classifier, up_to, tuple(fixed), classifier.source.data
+        self.max_size = (data.size if data else MAX_LISTED) if max_size is None else max_size  # data has its witnesses
         self.samples: dict[int, Sample] = {}  # the best of each size
         self.largest = Sample(())  # shattered
         self.bounds = [Bound(trivial(None), "checked", "trivial")]
+        self.has_theorems = False
         self.suspects: dict[int, list[int]] = {}  # by size, labelings that failed of late
         self.targets: dict[int, int] = {}  # each size that is open, with the number of labelings that would be news
         self._update()
@@ -118,6 +120,11 @@ class Ledger:
     def upper(self) -> int | None:
         return None if (bound := self.ceiling) is None else bound.theorem.dimension
 
+    @property
+    def size(self) -> int | None:
+        """A bound on the number of hypotheses."""
+        return next((bound.theorem.growth(0) for bound in self.bounds if bound.argument == "class-size"), None)
+
     def at_least(self, m: int) -> Sample:
         if m <= self.lower:
             return self.largest.first(m)
@@ -151,6 +158,8 @@ class Ledger:
 
     def _require_consistent(self) -> None:
         for size, sample in self.samples.items():
+            if self.classifier.margin and not sample.shattered:
+                continue  # Sauer's lemma fails for partial classes
             if sample.count > (bound := self.at_most(size)).theorem.at_most(size):
                 raise self.classifier.fault(
                     f"{size} points have {sample.count} labelings, against the {bound.argument} bound"

@@ -44,6 +44,12 @@ class Places:
         }
         return None if None in inside.values() else [point for point in inside if inside[point]]
 
+    @property
+    def domain(self) -> list[Point] | None:
+        """The whole domain, if it is small or is that of data."""
+        data = self.classifier.source.data
+        return [(place,) for place in range(len(data.points))] if data else self.everywhere
+
     def lattice(self) -> Iterator[Point]:
         """Points whose coordinates' ranks sum to 0, 1, 2, ... Those up to k determine a polynomial of degree k."""
         for total in itertools.count():

@@ -62,7 +62,7 @@ class Restriction:
         return self.classifier.oracle(self.points)
 
     @cached_property
-    def _fitter(self) -> Fitter:
+    def fitter(self) -> Fitter:
         with self._budget.paused():
             from shatter.search.annealing.fitting import Fitter
         assert self.classifier.formula
@@ -92,7 +92,7 @@ class Restriction:
         wanted = {place: labels >> place & 1 == 1 for place in places}
         answer = self._oracle(wanted)
         if self.numeric and (answer is None or isinstance(answer, Irrational)):
-            for guess in self._fitter.guesses(wanted):
+            for guess in self.fitter.guesses(wanted):
                 if (found := self.record(guess)) is not None and found & asked == labels:
                     return found
         if answer is None:

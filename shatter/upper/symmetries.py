@@ -22,7 +22,8 @@ _MAX_PARAMETERS = 16
 
 class Motions:
     def __init__(self, formula: Formula) -> None:
-        found = leaves(*map(normal_form, (formula.rule, formula.domain, formula.admissible)))
+        tests = formula.rule, (formula.contrary or formula).rule, formula.domain, formula.admissible
+        found = leaves(*map(normal_form, tests))
         self.plain = len(formula.parameters) <= _MAX_PARAMETERS and len(found) < 100
         self.plain &= all(leaf.op == "atom" and all(s.is_variable for s in leaf.value.symbols) for leaf in found)
         self.axes = [Symbol(Node("input", (), name)) for name in formula.inputs]

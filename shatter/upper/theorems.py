@@ -14,6 +14,9 @@ from shatter.search.ledger import Bound, Ledger
 
 def apply_theorems(ledger: Ledger) -> None:
     formula, source = ledger.classifier.formula, ledger.classifier.source
+    if ledger.has_theorems:
+        return
+    ledger.has_theorems = True
     for argument in THEOREMS if formula else ():
         Budget.current().spend()
         with suppress(Rejected):

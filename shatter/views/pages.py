@@ -11,6 +11,7 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from shatter.certificate.measurements import KINDS, Guarantees, Measure
 from shatter.certificate.result import Bounds, Result
 from shatter.classes.naming import as_class
 from shatter.errors import InputError, extra
@@ -34,9 +35,21 @@ _STYLE = """
 """
 
 
+def has_figure(result: Result) -> bool:
+    if isinstance(result, Measure | Guarantees):
+        return bool(result.rows) and (isinstance(result, Measure) or result.source is not None)
+    return result.quantity not in ("littlestone", "natarajan")
+
+
 def figure(result: Result, hypothesis_class: object = None) -> Figure:
     """A matplotlib figure. The class is needed only for a result about a plugin or data that was loaded from a file."""
+    if not has_figure(result):
+        raise InputError("this result has no figure: a curve needs --samples, and a dimension a set of points")
     with extra("figures"):
+        if result.quantity in KINDS:
+            from shatter.views.drawing.curves import draw_curves
+
+            return draw_curves(result)
         from shatter.views.drawing.figures import draw
     given = result.source if hypothesis_class is None else hypothesis_class
     if given is None and (given := result.hypothesis_class.get("formula")) is None:
@@ -51,6 +64,8 @@ def _svg(drawn: Figure) -> str:
 
 
 def _images(result: Result, hypothesis_class: object) -> str:
+    if not has_figure(result):
+        return ""
     images = [figure(result, hypothesis_class)]
     if isinstance(result, Bounds) and result.growth and len(result.growth) > result.lower.value > 0:
         from shatter.views.drawing.figures import draw_growth

@@ -6,14 +6,10 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from shatter.certificate.result import Bounds
+from shatter.certificate.result import DIMENSIONS, Bounds
 from shatter.views.terminal import interval, table
 
-_NAMES = {"vc": "VC dimension", "pdim": "pseudo-dimension", "count": "labelings"}
-
-
-def spell_settings(settings: Mapping[str, int]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in settings.items())
+_NAMES = DIMENSIONS | {"count": "labelings"}
 
 
 def sweep_table(rows: Sequence[tuple[Mapping[str, int], Bounds]]) -> str:

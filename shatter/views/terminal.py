@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from shatter.certificate.result import Bounds, Check, Growth, Lower, Result, Row, Upper
+from shatter.certificate.result import DIMENSIONS, Bounds, Check, Growth, Lower, Result, Row, Upper
+from shatter.errors import printable
 from shatter.formula.numbers import Rational, spell, spell_point
 
 _STOPS = {
@@ -21,12 +22,7 @@ Line = tuple[str, str, str | None]  # a label, a text and a basis
 def describe(result: Result) -> str:
     """The text that the command prints."""
     head, lines = summary(result)
-    return "\n".join(map(_printable, [head, *_aligned(lines)]))
-
-
-def _printable(line: str) -> str:
-    """A name from a file must not steer the terminal."""
-    return line if line.isprintable() else "".join(c if c.isprintable() else "?" for c in line)
+    return "\n".join(map(printable, [head, *_aligned(lines)]))
 
 
 def summary(result: Result) -> tuple[str, list[Line]]:
@@ -34,14 +30,21 @@ def summary(result: Result) -> tuple[str, list[Line]]:
         head, lines = "Growth function", _growth(result)
     elif isinstance(result, Check):
         head, lines = _check(result)
-    else:
-        assert isinstance(result, Bounds)
+    elif isinstance(result, Bounds):
         head, lines = _count(result) if result.quantity == "count" else _dimension(result)
+    else:
+        from shatter.views import measurements
+
+        head, lines = measurements.summary(result)
     if result.note:
         lines.append(("note", result.note, None))
     if result.stopped != "settled":
         lines.append(("stopped", _STOPS[result.stopped], None))
     return head, [*_definition(result), *lines]
+
+
+def spell_settings(settings: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in settings.items())
 
 
 def interval(lower: int, upper: int | None) -> str:
@@ -103,7 +106,10 @@ def _dimension(result: Bounds) -> tuple[str, list[Line]]:
             ", which the bounds above REFUTE" if wrong else ", which is known to be wrong" if published.refuted else ""
         )
         lines.append(("published", f"{claimed} ({published.source}){remark}", None))
-    return _headline("VC dimension" if result.quantity == "vc" else "Pseudo-dimension", result), lines
+    name = DIMENSIONS[result.quantity] + f" at margin {spell(result.margin or 0)}" * bool(result.margin)
+    if result.points is not None:
+        lines.insert(0, ("points", str(len(result.points)), None))
+    return _headline(name[0].upper() + name[1:], result), lines
 
 
 def _at_most(upper: Upper) -> Line:
@@ -114,6 +120,8 @@ def _at_most(upper: Upper) -> Line:
 
 def _shattering(lower: Lower) -> str:
     points = lower.points or ()
+    if lower.tree:
+        return f"a mistake tree of depth {lower.value} has a hypothesis for each of its {1 << lower.value:,} leaves"
     if not points:
         return "the empty set is shattered"
     named = isinstance(points[0], str)
@@ -127,6 +135,8 @@ def _shattering(lower: Lower) -> str:
 
 
 def _translation(lower: Lower) -> list[Line]:
+    if lower.pairs:
+        return [("values", ", ".join(" or ".join(map(spell, pair)) for pair in lower.pairs), None)]
     if not lower.thresholds or len(lower.thresholds) > _MAX_NUMBERS:
         return []
     shift = ", ".join(spell(-level) for level in lower.thresholds)
@@ -155,7 +165,7 @@ def _count(result: Bounds) -> tuple[str, list[Line]]:
 
 
 def labeling_line(labeling: str, witness: Mapping[str, Any]) -> str:
-    return _printable(f"{labeling}  {hypothesis(witness)}".rstrip())
+    return printable(f"{labeling}  {hypothesis(witness)}".rstrip())
 
 
 def hypothesis(witness: Mapping[str, Any]) -> str:

@@ -10,6 +10,7 @@ import pytest
 import sympy
 
 import shatter
+from shatter.certificate.measurements import KINDS
 from shatter.certificate.shattering import rank_modulo_prime
 
 SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.json"))
@@ -169,4 +170,4 @@ def test_the_modular_rank_is_the_rank():
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
 def test_saved_samples_of_format_1_open_whole_and_verify(path):
     assert shatter.load(path).to_dict() == json.loads(path.read_text())
-    assert shatter.verify(path)
+    assert shatter.verify(path).valid is (None if shatter.load(path).quantity in KINDS else True)

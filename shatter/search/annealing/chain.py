@@ -14,6 +14,8 @@ from shatter.search.annealing.machine import LANES, Program, execute, fill, new_
 from shatter.search.annealing.moves import Box, Seed, below, drawn, placed, propose, stride, uniform
 from shatter.search.kernels import Floats, Integers, approximate_inlined, approximate_kernel
 
+_UNLABELED = 32  # the bits of `given` from here on are for the points that fall within a class's margin
+
 
 class Chain(NamedTuple):
     """Row n of `costs`, and bit n of `given`, are for the conditions on the parameters."""
@@ -87,6 +89,12 @@ def _margins(program: Program, registers: Floats, points: Floats, margins: Float
         for k in range(lanes):
             margins[place, k] = registers[source, k]
             given[k] |= (registers[source, k] > 0) << place
+        if program.gap and place < len(points):
+            for k in range(lanes):
+                given[k] |= (abs(margins[place, k]) < program.gap) << _UNLABELED + place
+        elif program.gap:
+            for k in range(lanes):
+                margins[place, k] += program.gap  # the conditions need no such margin
 
 
 @approximate_inlined
@@ -139,7 +147,7 @@ def _move_parameters(program: Program, chain: Chain, box: Box, tuning: Tuning, s
         labeling, other, current = targets[lane], given[lane] - size, 0.0
         for place in range(len(margins)):
             current += chain.costs[place, labeling]
-        if other >= 0 and chain.given[other] != given[lane]:
+        if 0 <= other < size and chain.given[other] != given[lane]:
             labeling = other
         elif totals[lane] > current + tuning.temperature * uniform(chain.seed) or (
             other != labeling and chain.given[labeling] == labeling | size
@@ -193,7 +201,8 @@ def _move_point(program: Program, chain: Chain, box: Box, tuning: Tuning, place:
             chain.points[place, axis] = point[axis]
         for labeling in range(len(margins)):
             chain.costs[place, labeling] = cost(margins[labeling], labeling >> place & 1, tuning)
-            chain.given[labeling] = chain.given[labeling] & ~(1 << place) | (margins[labeling] > 0) << place
+            bits = (margins[labeling] > 0) | (abs(margins[labeling]) < program.gap) << _UNLABELED
+            chain.given[labeling] = chain.given[labeling] & ~((1 | 1 << _UNLABELED) << place) | bits << place
 
 
 @approximate_inlined

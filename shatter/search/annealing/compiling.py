@@ -46,12 +46,18 @@ def compile_formula(formula: Formula) -> m.Program:
     compiler = _Compiler(formula)
     admissible = compiler.margin(_unenforced(formula, formula.admissible))
     rule = compiler.margin(formula.rule)
+    gap = 0.0
+    if formula.margin and formula.rule.args:
+        gap = as_float(formula.margin) / compiler.scales.of_comparison(formula.rule)
+        rule = compiler.shifted(rule, gap)
     domain = _Compiler(formula, compiler.constants)
     inside = domain.margin(_unenforced(formula, formula.domain))
     code = [*compiler.early, *compiler.late, *domain.early, *domain.late]
     starts = len(compiler.early), len(compiler.early) + len(compiler.late)
     rows = np.array(code, np.int64).reshape(-1, 5)
-    return m.Program(rows, np.array(compiler.constants), len(formula.parameters), *starts, admissible, rule, inside)
+    return m.Program(
+        rows, np.array(compiler.constants), len(formula.parameters), *starts, admissible, rule, inside, gap * (1 - 1e-9)
+    )
 
 
 def _unenforced(formula: Formula, condition: Node) -> Node:
@@ -93,6 +99,9 @@ class _Compiler:
                 self._varying.add(target)
             (self.late if late else self.early).append((op, target, *key[1:]))
         return self._known[key]
+
+    def shifted(self, register: int, amount: float) -> int:
+        return self._emit(m.ADD, register, self._constant(amount))
 
     def margin(self, node: Node) -> int:
         if node not in self._known:

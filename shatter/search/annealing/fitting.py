@@ -32,25 +32,28 @@ class Fitter:
         with budget.paused("compiling, which happens once"):
             self._descend({})
 
-    def guesses(self, labels: Labels) -> Iterator[Hypothesis]:
-        """Hypotheses that do it in floats, shortest first, until the effort is spent."""
-        budget = Budget.current()
+    def guesses(self, labels: Labels, *, near_misses: bool = False) -> Iterator[Hypothesis]:
+        """Hypotheses that do it in floats, shortest first, until the effort is spent.
+
+        With `near_misses`, also each one that makes fewer mistakes than all before it.
+        """
+        budget, fewest = Budget.current(), len(labels) if near_misses else 0
         work = 300 + _ROUNDS * LANES * (len(labels) + 4) * self.landscape.cost
         for _ in range(max(1, int(budget.effort / work))):
-            vector, rounds = self._descend(labels)
+            best, rounds = self._descend(labels)
             budget.spend(300 + work * rounds / _ROUNDS)
-            for digits in (0, 2, 5, 10, 20, 50) if vector is not None else ():
-                assert vector is not None
-                rounded = np.where(
-                    self.landscape.real[: len(vector)], np.round(vector * 2.0**digits) / 2.0**digits, vector
-                )
-                if (
-                    np.isfinite(rounded).all()
-                    and (found := self.chart.hypothesis(self.landscape.exact(rounded, 0))) is not None
-                ):
-                    yield found
+            if (mistakes := best[-1]) <= fewest:
+                fewest, vector = max(0, int(mistakes) - 1), best[:-1]
+                for digits in (30,) if mistakes else (0, 2, 5, 10, 20, 50):
+                    real = self.landscape.real[: len(vector)]
+                    rounded = np.where(real, np.round(vector * 2.0**digits) / 2.0**digits, vector)
+                    if (
+                        np.isfinite(rounded).all()
+                        and (found := self.chart.hypothesis(self.landscape.exact(rounded, 0))) is not None
+                    ):
+                        yield found
 
-    def _descend(self, labels: Labels) -> tuple[Floats | None, int]:
+    def _descend(self, labels: Labels) -> tuple[Floats, int]:
         """Parameters may need the size of the points, of their inverses, or neither."""
         random, program, sizes = self.random, self.landscape.program, np.abs(self.points[self.points != 0])
         size = float(random.choice(sizes)) ** random.choice([0, 1, 1, -1]) if len(sizes) else 1
@@ -61,8 +64,8 @@ class Fitter:
         points, wanted = self.points[list(labels)], np.array(list(labels.values()), np.int64)
         tuning, seed = Tuning(margin / 10, margin, 0.01, 0.0, 0.0, 0), random.integers(0, 2**63, 1, np.uint64)
         registers, tallies = new_registers(program), np.full((3, LANES), np.inf)
-        lane, rounds = _descend(program, points, wanted, population, box, tuning, seed, registers, tallies)
-        return (registers[: self.landscape.split, lane] if lane >= 0 else None), rounds
+        best = np.full(self.landscape.split + 1, np.inf)
+        return best, _descend(program, points, wanted, population, box, tuning, seed, registers, tallies, best)
 
 
 @approximate_kernel
@@ -76,8 +79,9 @@ def _descend(
     seed: Seed,
     registers: Floats,
     tallies: Floats,
-) -> tuple[int, int]:
-    """A lane of the registers that gives every point its label, or -1, and the rounds taken."""
+    best: Floats,
+) -> int:
+    """The rounds taken. `best` gets the parameters with the fewest mistakes, and then the number of those."""
     current, proposed, mistakes = tallies[0], tallies[1], tallies[2]
     for taken in range(1, _ROUNDS + 1):
         for lane in range(LANES):
@@ -95,10 +99,14 @@ def _descend(
                 proposed[lane] += cost(registers[source, lane], label, tuning)
                 mistakes[lane] += (registers[source, lane] > 0) != label
         for lane in range(LANES):
-            if not mistakes[lane]:
-                return lane, taken
+            if mistakes[lane] < best[-1] and registers[program.admissible, lane] > 0:
+                best[-1] = mistakes[lane]
+                for row in range(len(population)):
+                    best[row] = registers[row, lane]
+                if not mistakes[lane]:
+                    return taken
             if proposed[lane] <= current[lane] + tuning.temperature * uniform(seed):
                 current[lane] = proposed[lane]
                 for row in range(len(population)):
                     population[row, lane] = registers[row, lane]
-    return -1, _ROUNDS
+    return _ROUNDS

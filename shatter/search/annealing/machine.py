@@ -29,6 +29,7 @@ class Program(NamedTuple):
     admissible: int  # this and the next two are the registers of margins
     rule: int
     domain: int
+    gap: float  # for a class with a margin: nearer to 0 than this, the rule gives no label
 
 
 def new_registers(program: Program) -> Floats:

@@ -113,6 +113,7 @@ class Walker:
             self.landscape.program,
             2 * len(chain.points) * max(LANES, len(chain.given)) * self.landscape.cost,
         )
+        tuning = tuning._replace(margin=tuning.margin + program.gap)
         scratch, at_once = Scratch.of(program, chain), max(10, int(4 * _SLICE / cost))
         while True:
             reached, taken = anneal(

@@ -3,6 +3,8 @@
 With r columns still to choose, a cell of s rows ends as at most min(s, 2^r) cells. The slack is by how much the sum of
 these exceeds the number needed; for shattering it is 0. A column that would lose more than the slack now would also
 lose it later, so each level only looks at the columns that survived the one before.
+
+A `paired` column is two runs of words, for its 1s and for its 0s, and the rows in neither drop out.
 """
 
 from __future__ import annotations
@@ -52,22 +54,28 @@ popcount: Any = intrinsic(_popcount_type)
 
 
 @inlined
-def _sift(columns: Words, width: int, search: Search, depth: int, room: int) -> int:
+def _common(cells: Words, cell: int, columns: Words, column: int, width: int) -> int:
+    count = 0
+    for word in range(width):
+        count += popcount(cells[np.uint64(cell * width + word)] & columns[np.uint64(column * width + word)])
+    return count
+
+
+@inlined
+def _sift(columns: Words, width: int, paired: bool, search: Search, depth: int, room: int) -> int:
     """Keeps the columns after the chosen one that fit the slack. The score is the balance, or else the slack left."""
     kept, first, last, allowed = 0, search.first_cell[depth], search.first_cell[depth + 1], search.slack[depth]
     for place in range(search.places[depth] + 1, search.counts[depth]):
         column = search.survivors[depth, np.uint64(place)] & _COLUMN
         slack, balance = allowed, 2**30
         for cell in range(first, last):
-            inside, size = 0, search.sizes[np.uint64(cell)]
-            for word in range(width):
-                inside += popcount(
-                    search.cells[np.uint64(cell * width + word)] & columns[np.uint64(column * width + word)]
-                )
-            smaller = min(inside, size - inside)
+            size = search.sizes[np.uint64(cell)]
+            inside = _common(search.cells, cell, columns, column << paired, width)
+            outside = _common(search.cells, cell, columns, 2 * column + 1, width) if paired else size - inside
+            smaller = min(inside, outside)
             balance = min(balance, smaller)
             if smaller < room:
-                slack -= min(size, 2 * room) - smaller - min(size - smaller, room)
+                slack -= min(size, 2 * room) - smaller - min(inside + outside - smaller, room)
                 if slack < 0:
                     break
         if slack >= 0:
@@ -77,21 +85,24 @@ def _sift(columns: Words, width: int, search: Search, depth: int, room: int) -> 
 
 
 @inlined
-def _split(columns: Words, width: int, search: Search, depth: int, column: int, room: int) -> None:
+def _split(columns: Words, width: int, paired: bool, search: Search, depth: int, column: int, room: int) -> None:
     """Cuts each cell by the column. The two smallest go first, since they reject most."""
     start = end = search.first_cell[depth + 1]
     slack, cells, sizes = search.slack[depth], search.cells, search.sizes
     for cell in range(search.first_cell[depth], start):
-        inside, size = 0, sizes[np.uint64(cell)]
+        inside, outside, size = 0, 0, sizes[np.uint64(cell)]
         for word in range(width):
-            rows, bits = cells[np.uint64(cell * width + word)], columns[np.uint64(column * width + word)]
-            cells[np.uint64(end * width + word)], cells[np.uint64((end + 1) * width + word)] = rows & bits, rows & ~bits
-            inside += popcount(rows & bits)
-        slack -= min(size, 2 * room) - min(inside, room) - min(size - inside, room)
-        sizes[np.uint64(end)], sizes[np.uint64(end + 1)] = inside, size - inside
+            rows, ones = cells[np.uint64(cell * width + word)], columns[np.uint64((column << paired) * width + word)]
+            zeros = columns[np.uint64((2 * column + 1) * width + word)] if paired else ~ones
+            cells[np.uint64(end * width + word)], cells[np.uint64((end + 1) * width + word)] = rows & ones, rows & zeros
+            inside += popcount(rows & ones)
+            outside += popcount(rows & zeros) if paired else 0
+        outside = outside if paired else size - inside
+        slack -= min(size, 2 * room) - min(inside, room) - min(outside, room)
+        sizes[np.uint64(end)], sizes[np.uint64(end + 1)] = inside, outside
         if not inside:
             _swap(search, width, end, end + 1)
-        end += 2 if 0 < inside < size else 1
+        end += 2 if inside and outside else 1
     for front in range(start, min(start + 2, end)):
         smallest = front
         for cell in range(front + 1, end):
@@ -130,9 +141,9 @@ def _room(left: int) -> int:
 
 
 @inlined
-def _enter(columns: Words, width: int, search: Search, depth: int, size: int, beam: int) -> None:
+def _enter(columns: Words, width: int, paired: bool, search: Search, depth: int, size: int, beam: int) -> None:
     """Lists the columns for this depth. To refute, the least balanced go first, since they fail soonest."""
-    kept = _sift(columns, width, search, depth, _room(size - depth))
+    kept = _sift(columns, width, paired, search, depth, _room(size - depth))
     if size - depth > 2 or beam or search.slack[depth]:
         _sort(search.survivors[depth + 1], kept, -1 if beam or search.slack[depth] else 1)
     search.counts[depth + 1], search.places[depth + 1] = kept, -1
@@ -140,7 +151,7 @@ def _enter(columns: Words, width: int, search: Search, depth: int, size: int, be
 
 @inlined
 def _resume(
-    columns: Words, width: int, search: Search, depth: int, size: int, beam: int, share: int, shares: int
+    columns: Words, width: int, paired: bool, search: Search, depth: int, size: int, beam: int, share: int, shares: int
 ) -> bool:
     while depth >= 0 and not search.stop[0]:
         search.places[depth + 1] += 1
@@ -151,9 +162,9 @@ def _resume(
             search.chosen[depth] = search.survivors[depth + 1, place] & _COLUMN
             if depth == size - 1:
                 return True
-            _split(columns, width, search, depth, search.chosen[depth], _room(size - depth))
+            _split(columns, width, paired, search, depth, search.chosen[depth], _room(size - depth))
             depth += 1
-            _enter(columns, width, search, depth, size, beam)
+            _enter(columns, width, paired, search, depth, size, beam)
     return False
 
 
@@ -167,14 +178,20 @@ def choose(
     """
     depth = size - 1 if again else 0
     if not again:
-        _enter(columns, width, search, 0, size, beam)
+        _enter(columns, width, False, search, 0, size, beam)
     if width == 1:
-        return _resume(columns, 1, search, depth, size, beam, share, shares)
+        return _resume(columns, 1, False, search, depth, size, beam, share, shares)
     if width == 2:
-        return _resume(columns, 2, search, depth, size, beam, share, shares)
+        return _resume(columns, 2, False, search, depth, size, beam, share, shares)
     if width == 4:
-        return _resume(columns, 4, search, depth, size, beam, share, shares)
-    return _resume(columns, width, search, depth, size, beam, share, shares)
+        return _resume(columns, 4, False, search, depth, size, beam, share, shares)
+    return _resume(columns, width, False, search, depth, size, beam, share, shares)
+
+
+@kernel
+def choose_paired(columns: Words, width: int, search: Search, size: int, beam: int, share: int, shares: int) -> bool:
+    _enter(columns, width, True, search, 0, size, beam)
+    return _resume(columns, width, True, search, 0, size, beam, share, shares)
 
 
 @kernel

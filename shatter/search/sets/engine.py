@@ -13,7 +13,7 @@ from shatter.classes.data import Incidence, Matrix, distinct
 from shatter.formula.polynomials import TooComplex
 from shatter.search.kernels import Integers
 from shatter.search.sets.anchors import Local, shatter_sparse
-from shatter.search.sets.branching import Search, begin, choose
+from shatter.search.sets.branching import Search, begin, choose, choose_paired
 from shatter.search.sets.reducing import reduced
 
 MAX_BITS = 2**32  # of a dense matrix
@@ -22,15 +22,17 @@ Found = list[int] | None
 
 
 class Engine:
-    """Points are the system's columns."""
+    """Points are the system's columns. If they are `paired`, a point has two: its 1s, and then its 0s."""
 
-    def __init__(self, system: Incidence | Matrix) -> None:
-        self.system = system
+    def __init__(self, system: Incidence | Matrix, *, paired: bool = False) -> None:
+        self.system, self.paired = system, paired
         self.sparse = isinstance(system, Incidence) and 10 * len(system.members) < system.rows * system.columns
         self._quick = True  # until a search among the likeliest points first fails
 
     @cached_property
     def _dense(self) -> tuple[Matrix, Integers]:
+        if self.paired and isinstance(self.system, Matrix):
+            return self.system, np.arange(self.system.columns // 2)
         if isinstance(self.system, Incidence) and self.system.rows * self.system.columns > MAX_BITS:
             raise TooComplex
         return distinct(self.system.matrix() if isinstance(self.system, Incidence) else self.system)
@@ -48,16 +50,17 @@ class Engine:
 
     def _in_matrix(self, size: int, needed: int, beam: int) -> Found:
         matrix, names = self._dense
-        size, width = min(size, matrix.columns), matrix.words.shape[1]
+        size, width = min(size, len(names)), matrix.words.shape[1]
         if needed > 1 << size:
             return None
         if size * min(1 << size, matrix.rows) * width * 64 > 4 * MAX_BITS:
             raise TooComplex
 
         def work(share: int, shares: int, stop: Integers) -> Found:
-            search = Search.of(size, matrix.columns, matrix.rows, stop)
-            if begin(search, matrix.columns, matrix.rows, size, needed) and choose(
-                matrix.words.ravel(), width, search, size, beam, share, shares, False
+            search = Search.of(size, len(names), matrix.rows, stop)
+            given = matrix.words.ravel(), width, search, size, beam, share, shares
+            if begin(search, len(names), matrix.rows, size, needed) and (
+                choose_paired(*given) if self.paired else choose(*given, False)
             ):
                 return list(map(int, names[search.chosen[:size]]))
             return None
@@ -99,9 +102,18 @@ def _in_parallel(work: Callable[[int, int, Integers], Found], worthwhile: bool) 
     return next(filter(None, budget.wait(run_all, lambda: stop.fill(1))), None)
 
 
+def ready_engine(system: Incidence | Matrix, *, paired: bool = False, counting: bool = False) -> Engine:
+    """With the kernels that it needs compiled."""
+    engine = Engine(system, paired=paired)
+    for sparse in {engine.sparse, engine.sparse and not counting}:
+        _compile(sparse, paired)
+    return engine
+
+
 @cache
-def compile_kernels(*, sparse: bool) -> None:
+def _compile(sparse: bool, paired: bool) -> None:
+    system = Incidence(np.array([0, 2, 4]), np.array([0, 1, 1, 2], np.int32), 4)
+    engine = Engine(system.matrix() if paired else system, paired=paired)
+    engine.sparse = sparse
     with Budget(time_limit=None).active():
-        engine = Engine(Incidence(np.array([0, 2, 4]), np.array([0, 1, 1, 2], np.int32), 4))
-        engine.sparse = sparse
-        engine.find(2, 4)
+        engine.find(2 - paired, 4 >> paired)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import textwrap
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -19,10 +18,9 @@ from shatter.questions.arguments import read_points, with_thresholds
 from shatter.search.restriction import read_labeling
 from shatter.views.drawing import grids
 from shatter.views.drawing.panels import in_order, is_drawable, panels
-from shatter.views.terminal import describe
+from shatter.views.drawing.titles import SLIDE, titled
 
 MAX_PANELS = 128
-_SLIDE = 12.8  # inches wide
 
 
 def draw(result: Result, source: HypothesisClass) -> Figure:
@@ -31,11 +29,13 @@ def draw(result: Result, source: HypothesisClass) -> Figure:
     assert isinstance(result, Bounds | Check)
     thresholds = result.thresholds or (result.lower and result.lower.thresholds) or None
     classifier = Classifier(source)
+    if isinstance(result, Bounds) and not classifier.binary:
+        classifier = Classifier(source, margin=result.margin)
     if result.thresholds and classifier.binary:
         classifier = Classifier(source, thresholded=True)
     plain = read_points(classifier, result.points or (result.lower and result.lower.points) or ())
     if not plain or (classifier.thresholded and thresholds is None):
-        return _titled(result, 1.6, "There is no labeling to draw.")
+        return titled(result, 1.6, "There is no labeling to draw.")
     points = with_thresholds(classifier, plain, thresholds if classifier.thresholded else None)
     with Budget().active():
         labelings = _labelings(result, len(points), MAX_PANELS if is_drawable(classifier) else 64)
@@ -44,15 +44,15 @@ def draw(result: Result, source: HypothesisClass) -> Figure:
     pair = classifier.thresholded and len(points) == 2
     if is_drawable(classifier):
         columns = 2 if pair and len(shown) == 4 else grids.columns_for(len(shown), flat=len(points[0]) == 1)
-        side = min(3.2, (_SLIDE / 2 if pair else _SLIDE) / columns) * (0.45 if len(points[0]) == 1 else 1)
-        figure = _titled(
+        side = min(3.2, (SLIDE / 2 if pair else SLIDE) / columns) * (0.45 if len(points[0]) == 1 else 1)
+        figure = titled(
             result, 1.3 + math.ceil(len(shown) / columns) * (side + 0.25), grids.legend(classifier, shown) + sampled
         )
     else:
         key = "● label 1      ○ label 0      ✓ possible" + "      ✗ impossible, for the boxed points" * any(
             p.clash for p in shown
         )
-        figure = _titled(result, 5.5 if pair else min(9, 2 + 0.45 * len(points)), key + sampled)
+        figure = titled(result, 5.5 if pair else min(9, 2 + 0.45 * len(points)), key + sampled)
     main: Any = figure
     if pair:
         main, beside = main.subfigures(1, 2)
@@ -85,19 +85,8 @@ def _name(classifier: Classifier, point: Point) -> str:
     return f"f({name.strip('()')}) > {spell(point[-1])}" if classifier.thresholded else name
 
 
-def _titled(result: Result, height: float, key: str) -> Figure:
-    figure, about = Figure(figsize=(_SLIDE, height), layout="constrained"), result.hypothesis_class
-    name = textwrap.shorten(
-        str(about.get("name") or about.get("formula") or about.get("reading")), 90, placeholder=" …"
-    )
-    figure.suptitle(f"{name}\n{describe(result).partition(chr(10))[0][:90]}", fontsize=16, parse_math=False)
-    figure.get_layout_engine().set(w_pad=0.07, h_pad=0.08)  # type: ignore[call-arg, union-attr]
-    figure.supxlabel(key, fontsize=12)
-    return figure
-
-
 def draw_growth(result: Result, rows: tuple[Row, ...]) -> Figure:
-    figure = _titled(result, 7, "")
+    figure = titled(result, 7, "")
     axis: Any = figure.subplots()
     sizes, lower = [row.m for row in rows], [float(row.lower.value) for row in rows]
     upper = [float(row.upper.value or 1 << row.m) for row in rows]

@@ -1,0 +1,22 @@
+"""`shatter cover`."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import click
+
+import shatter
+from shatter.cli import options
+from shatter.cli.status import Status
+
+
+@options.question("cover")
+@click.option("--epsilon", required=True, metavar="E", help="The mean L1 distance.")
+@options.some_points("The points, if not all of a finite domain.")
+@click.option("--range", metavar="M", help="The width of an interval that holds all values of a sampled class.")
+def command(given: object, points: str | None, **common: Any) -> Status:
+    """Packing and covering numbers."""
+    options.answer(shatter.covering_numbers, partial(options.placed, given, points), **common)
+    return Status.YES

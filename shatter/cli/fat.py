@@ -1,0 +1,23 @@
+"""`shatter fat`."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import click
+
+import shatter
+from shatter.cli import options
+from shatter.cli.status import Status
+
+
+@options.question("fat")
+@click.option("--margin", required=True, metavar="G", help="Each value is at least r + G, or at most r - G.")
+@options.expect
+@options.max_size
+def command(given: object, expect: options.Expectation | None, **common: Any) -> Status:
+    """The fat-shattering dimension of a real-valued class."""
+    return options.expected(
+        options.answer(shatter.fat_shattering_dimension, partial(options.named, given), **common), expect
+    )

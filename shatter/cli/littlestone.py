@@ -1,0 +1,20 @@
+"""`shatter littlestone`."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import shatter
+from shatter.cli import options
+from shatter.cli.status import Status
+
+
+@options.question("littlestone")
+@options.some_points("Restrict the class to these points.")
+@options.expect
+def command(given: object, points: str | None, expect: options.Expectation | None, **common: Any) -> Status:
+    """Littlestone's dimension of a finite class: the best mistake bound."""
+    return options.expected(
+        options.answer(shatter.littlestone_dimension, partial(options.placed, given, points), **common), expect
+    )

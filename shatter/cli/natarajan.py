@@ -1,0 +1,20 @@
+"""`shatter natarajan`."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import shatter
+from shatter.cli import options
+from shatter.cli.status import Status
+
+
+@options.question("natarajan")
+@options.some_points("Restrict the class to these points.")
+@options.expect
+def command(given: object, points: str | None, expect: options.Expectation | None, **common: Any) -> Status:
+    """Natarajan's dimension of a finite class with several values."""
+    return options.expected(
+        options.answer(shatter.natarajan_dimension, partial(options.placed, given, points), **common), expect
+    )

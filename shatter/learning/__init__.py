@@ -1,0 +1,1 @@
+"""What the measures are for: bounds on sample sizes and errors, and experiments to set beside them."""

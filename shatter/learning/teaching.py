@@ -1,0 +1,85 @@
+"""The source of examples in an experiment: a distribution, a random target, and noise on its labels."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatter.budget import Budget
+from shatter.classes.classifier import Classifier
+from shatter.errors import InputError
+from shatter.formula.numbers import Point
+from shatter.formula.reals import Undecided
+from shatter.measures.distributions import Distribution
+from shatter.oracles.answers import Hypothesis
+
+_TESTS = 1000
+_TRIES = 30  # for a target that gives each label to a fifth of the points
+
+
+class Labeler:
+    """The labels that hypotheses of a class give fixed points."""
+
+    def __init__(self, classifier: Classifier, points: Sequence[Point]) -> None:
+        if not classifier.binary or classifier.source.partial:
+            raise InputError("learning is of a binary class that labels every point; compare the rule with something")
+        self.classifier, self.points = classifier, points
+        self._labelers: list[Callable[[Hypothesis], Any]] | None = None
+
+    def __call__(self, hypothesis: Hypothesis, first: int | None = None) -> NDArray[np.uint8]:
+        if self._labelers is None:
+            self._labelers = [self.classifier.labeler(point) for point in self.points]
+        labels, budget = [], Budget.current()
+        for labeler in self._labelers[:first]:
+            budget.spend(5)
+            try:
+                labels.append(bool(labeler(hypothesis)))
+            except Undecided:  # on the boundary, as far as enclosures tell
+                labels.append(False)
+        return np.array(labels, np.uint8)
+
+
+class Examples(NamedTuple):
+    points: list[Point]
+    labels: list[int]
+    truth: NDArray[np.uint8]  # the target's labels of the test points
+
+
+class Teacher:
+    """The true error is taken on `tests`: all of a finite support, or else fresh points."""
+
+    def __init__(self, targets: Classifier, distribution: Distribution, noise: float) -> None:
+        if not 0 <= noise < 0.5:
+            raise InputError(f"the noise is at least 0 and below 1/2, not {noise}")
+        self.targets, self.distribution, self.noise = targets, distribution, noise
+        self.tests = distribution.support or distribution.draw(_TESTS)
+        self.on_tests, self.random = Labeler(targets, self.tests), Budget.current().random
+
+    def flipped(self, labels: NDArray[np.uint8]) -> list[int]:
+        return [int(label) ^ (self.random.random() < self.noise) for label in labels]
+
+    def error(self, predictions: NDArray[Any], truth: NDArray[np.uint8]) -> float:
+        """The chance of a wrong label under noise. A prediction may be the probability of label 1."""
+        return self.with_noise(float(np.abs(predictions - truth.astype(float)).mean()))
+
+    def with_noise(self, disagreement: float) -> float:
+        return self.noise + (1 - 2 * self.noise) * disagreement
+
+    def examples(self, count: int) -> Examples:
+        target, points = self._target(), self.distribution.draw(count)
+        return Examples(points, self.flipped(Labeler(self.targets, points)(target)), self.on_tests(target))
+
+    def _target(self) -> Hypothesis:
+        drawn = itertools.islice(self.distribution.hypotheses(self.targets), 400)
+        found: list[tuple[float, Hypothesis]] = []
+        for hypothesis in (hypothesis for hypothesis in drawn if hypothesis is not None):
+            found.append((abs(self.on_tests(hypothesis, 100).mean() - 0.5), hypothesis))
+            if len(found) == _TRIES or found[-1][0] <= 0.3:
+                break
+        if not found:
+            raise InputError(f"no hypothesis of {self.targets.source} was found to be the target")
+        return min(found, key=lambda entry: entry[0])[1]

@@ -1,0 +1,157 @@
+"""The theorems on sample sizes, as SymPy inequalities. Haussler's go by his numbers, with his misprints mended."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from sympy import Function, Ge, Rational, Symbol, log, sqrt
+
+from shatter.errors import InputError
+from shatter.formula.numbers import exact, ratio
+from shatter.learning.capacities import positive
+from shatter.measures.inequalities import LOG_POLLARD, MASSART, d, epsilon, log_count, m, radius, width
+
+delta, alpha, nu = (Symbol(name, positive=True) for name in ("delta", "alpha", "nu"))
+size, sides, c_loss = (Symbol(name, positive=True) for name in ("N", "k", "c_L"))
+entropy, complexity, empirical = (Symbol(name, positive=True) for name in ("H", "R_m", "Rhat_S"))
+
+
+def _logarithm(name: str, letter: str) -> Any:
+    def printed(self: Any, printer: Any) -> str:
+        return rf"\ln {letter}\left({printer._print(self.args[0])}\right)"
+
+    return type(name, (Function,), {"_latex": printed})
+
+
+log_growth = _logarithm("log_growth", r"\Pi")
+log_covering = _logarithm("log_covering", r"\mathcal{N}")
+log_capacity = _logarithm("log_capacity", r"\mathcal{C}")
+
+CONSISTENT = "a hypothesis with no training error has a true error of at most epsilon"
+UNIFORM = "every true error is within epsilon of its training error"
+ONE_SIDED = "no true error exceeds its training error by more than epsilon"
+RELATIVE = "every true error is within alpha of its training error in the metric d_nu"
+
+
+class Theorem(NamedTuple):
+    """With probability at least 1 - delta the claim holds, if `inequality` does. It is monotone up to `top`."""
+
+    name: str
+    claim: str
+    assumptions: str
+    inequality: Any
+    binary: bool = False  # is it only for labels, with the 0-1 loss?
+    top: Any = None  # the largest error that is tried
+    least: Any = None  # the fewest samples
+
+
+def d_nu(r: Any, s: Any, nu: Any) -> Any:
+    """Haussler's metric on numbers from 0 on, which is relative for large ones and absolute for those below nu."""
+    if min(r := exact(r), s := exact(s)) < 0:
+        raise InputError("d_nu is a distance between numbers from 0 on")
+    return ratio(abs(r - s), positive("nu", nu) + r + s)
+
+
+def _at_least(left: Any, right: Any) -> Any:
+    return Ge(left, right, evaluate=False)
+
+
+def _ghost(log_labelings: Any) -> Any:
+    return _at_least(epsilon, 2 * sqrt(2 * (log_labelings + log(2 / delta)) / m))
+
+
+def _relative(log_cover: Any, divisor: int) -> Any:
+    """The probability of failure is at most 4 * cover * exp(-alpha^2 * nu * m / (divisor * M))."""
+    return _at_least(m, divisor * width / (alpha**2 * nu) * (log_cover + log(4 / delta)))
+
+
+def _absolute(relative: Any) -> Any:
+    return _at_least(m, relative.rhs.subs({nu: 2 * width, alpha: epsilon / (4 * width)}, simultaneous=True))
+
+
+def _rademacher(bound: Any) -> Any:
+    return _at_least(epsilon, bound + sqrt(log(1 / delta) / (2 * m)))
+
+
+_FINITE, _VC, _LOSS = "at most N hypotheses", "VC dimension at most d", "losses in [0, M]"
+_COVERS = f"{_LOSS}, whose expected covering numbers are at most N(.)"
+_MEANS = "the functions averaged lie in [0, M] and have pseudo-dimension at most d"
+_THEOREM_2 = _relative(log_covering(alpha * nu / 8), 16)
+_THEOREM_11 = _relative(LOG_POLLARD.subs(epsilon, alpha * nu / 8), 8)
+
+THEOREMS = (
+    Theorem(
+        "finite, consistent", CONSISTENT, _FINITE, _at_least(m, (log(size) + log(1 / delta)) / epsilon), binary=True
+    ),
+    Theorem(
+        "finite, agnostic (Theorem 1)",
+        UNIFORM,
+        f"{_FINITE}; {_LOSS}",
+        _at_least(m, width**2 * (log(size) + log(2 / delta)) / (2 * epsilon**2)),
+    ),
+    Theorem(
+        "finite, relative (Theorem 1)",
+        RELATIVE,
+        f"{_FINITE}; {_LOSS}",
+        _at_least(m, width * (log(size) + log(2 / delta)) / (alpha**2 * nu)),
+    ),
+    Theorem(
+        "tightest fit",
+        CONSISTENT,
+        "the target is a ray, an interval or a box with k sides, and the learner takes the smallest that fits",
+        _at_least(m, sides * log(sides / delta) / epsilon),
+        binary=True,
+    ),
+    Theorem(
+        "VC, consistent",
+        CONSISTENT,
+        _VC,
+        _at_least(m, (2 * d * log(6 / epsilon) + log(2 / delta)) / (epsilon * (1 - sqrt(epsilon)))),
+        binary=True,
+        top=Rational(4, 9),
+    ),
+    Theorem("VC, agnostic", ONE_SIDED, f"{_VC}; 2m >= d", _ghost(d * (1 + log(2 * m / d))), binary=True, least=d / 2),
+    Theorem(
+        "growth function", ONE_SIDED, "2m points get at most Pi(2m) labelings", _ghost(log_growth(2 * m)), binary=True
+    ),
+    Theorem("entropy", ONE_SIDED, "the annealed entropy of 2m points is at most H", _ghost(entropy), binary=True),
+    Theorem(
+        "Rademacher, by Massart",
+        ONE_SIDED,
+        "m points get at most Pi(m) labelings",
+        _rademacher(MASSART.subs({radius: sqrt(m), log_count: log_growth(m)})),
+        binary=True,
+    ),
+    Theorem(
+        "Rademacher",
+        ONE_SIDED,
+        "with labels -1 and 1, the expected complexity is at most R_m",
+        _rademacher(complexity),
+        binary=True,
+    ),
+    Theorem(
+        "empirical Rademacher",
+        ONE_SIDED,
+        "with labels -1 and 1, the complexity on the training points is at most Rhat_S",
+        _at_least(epsilon, empirical + 3 * sqrt(log(2 / delta) / (2 * m))),
+        binary=True,
+    ),
+    Theorem("Theorem 2", RELATIVE, f"{_COVERS} on m points", _THEOREM_2),
+    Theorem("Corollary 1", UNIFORM, f"{_COVERS} on m points", _absolute(_THEOREM_2)),
+    Theorem("Theorem 3", RELATIVE, f"{_COVERS} on 2m points", _relative(log_covering(alpha * nu / 8), 8)),
+    Theorem(
+        "Theorem 3, by labelings",
+        RELATIVE,
+        "2m points get at most Pi(2m) labelings",
+        _relative(log_growth(2 * m), 2),
+        binary=True,
+    ),
+    Theorem(
+        "Theorem 4",
+        RELATIVE,
+        f"{_LOSS}, which differ by at most c_L times the mean distance of the outputs; capacity at most C(.)",
+        _relative(log_capacity(alpha * nu / (8 * c_loss)), 8),
+    ),
+    Theorem("Theorem 11", RELATIVE, f"{_MEANS}, as in Theorem 10", _THEOREM_11, top=8 * width),
+    Theorem("Corollary 3", UNIFORM, f"{_MEANS}, as in Theorem 10", _absolute(_THEOREM_11), top=width),
+)

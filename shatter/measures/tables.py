@@ -1,0 +1,186 @@
+"""A class on given points as a table with a row for each hypothesis: all of them if possible, or else some."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shatter.budget import Budget
+from shatter.classes.classifier import Classifier
+from shatter.classes.data import Integers, first_of_each
+from shatter.classes.explicit import ValueTable
+from shatter.errors import InputError
+from shatter.formula.numbers import Point, exact, spell_point
+from shatter.formula.polynomials import TooComplex
+from shatter.formula.reals import Undecided, approximate
+from shatter.measures.distributions import Distribution
+from shatter.oracles.answers import Hypothesis, Irrational
+from shatter.questions.arguments import read_points
+from shatter.questions.counting import Counter
+from shatter.search.ledger import Ledger
+from shatter.search.restriction import read_labeling
+from shatter.search.tabulating import matrix_of, value_columns
+from shatter.upper.theorems import apply_theorems
+
+MAX_CELLS = 2**28
+_MAX_LISTED = 2**20
+_DIGITS = 12  # of a sampled value
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each value is `cells` over `scale`, to within `slack` over `scale`. `at_most` bounds the class's own rows."""
+
+    cells: NDArray[Any]  # whole numbers, by hypothesis and point
+    hypothesis: Callable[[int], Hypothesis]
+    at_most: int | None
+    scale: int = 1
+    slack: int = 0
+
+    @property
+    def complete(self) -> bool:
+        return len(self.cells) == self.at_most
+
+
+class _Enough(Exception):
+    """More labelings would take too much memory."""
+
+
+def sample_of(ledger: Ledger, points: Any, purpose: str) -> Sequence[Point]:
+    """The points that were given, or else the whole of a finite domain."""
+    found = ledger.places.domain if points is None else read_points(ledger.classifier, points)
+    if found is None:
+        raise InputError(f"{purpose} needs a finite class, and this domain is infinite or large; give --points")
+    if not found:
+        raise InputError("there are no points")
+    return found
+
+
+def tabulate(ledger: Ledger, points: Sequence[Point], share: float) -> Table:
+    """It takes at most this share of the time that remains."""
+    classifier = ledger.classifier
+    if classifier.source.partial:
+        raise InputError(f"{classifier.source} leaves some points without a label, so it has no table")
+    if (data := classifier.source.data) and data.size * len(points) > MAX_CELLS:
+        raise InputError(
+            f"a table has at most {MAX_CELLS:,} cells, not {data.size * len(points):,}; give fewer --points"
+        )
+    if table := listed_table(classifier, points):
+        return table
+    return _counted(ledger, points, share) if classifier.binary else _sampled(classifier, points, share)
+
+
+def listed_table(classifier: Classifier, points: Sequence[Point]) -> Table | None:
+    """The whole table, if the hypotheses can be listed."""
+    data = classifier.source.data
+    if isinstance(data, ValueTable):
+        return _scaled(data.cells[:, [int(point[0]) for point in points]], lambda row: {"row": row})
+    if data:
+        return Table(data.bits(points).T, lambda row: {"row": row}, data.size)
+    with suppress(TooComplex, Undecided):
+        if not classifier.binary:
+            return _of_values(classifier, points)
+        if hypotheses := classifier.formula and classifier.space.table:
+            ones = [classifier.space.members(classifier.test(point)) for point in points]
+            rows = _representatives(hypotheses.admitted, ones, hypotheses.count)
+            if len(rows) * len(points) <= MAX_CELLS:
+                cells = np.array([_bits(members, hypotheses.count)[rows] for members in ones]).T
+                return Table(cells, lambda row: hypotheses.hypothesis(1 << int(rows[row])), len(rows))
+    return None
+
+
+def _bits(members: int, count: int) -> NDArray[np.uint8]:
+    return matrix_of([members], count).bits(0)
+
+
+def _representatives(admitted: int, ones: Sequence[int], count: int) -> Integers:
+    """The first admitted hypothesis of each labeling. Only those that label a point 1 move to a new group."""
+    groups, fresh = np.zeros(count, np.int64), 1
+    for members in ones:
+        Budget.current().spend(count / 1000)
+        rows = np.flatnonzero(_bits(members, count).view(bool))
+        old, new = np.unique(groups[rows], return_inverse=True)
+        groups[rows], fresh = fresh + new, fresh + len(old)
+    if not len(rows := np.flatnonzero(_bits(admitted, count))):
+        raise InputError("the class is empty: no parameters meet its conditions")
+    return np.sort(rows[np.unique(groups[rows], return_index=True)[1]])
+
+
+def distinct_table(table: Table) -> Table:
+    rows = first_of_each(np.packbits(table.cells, axis=1))
+    return Table(np.asfortranarray(table.cells[rows]), lambda row: table.hypothesis(int(rows[row])), len(rows))
+
+
+def distinct_functions(ledger: Ledger) -> int | None:
+    """Their number, if the class is finite and small."""
+    classifier, domain = ledger.classifier, ledger.places.domain
+    data = classifier.source.data
+    if not domain or (data and data.size * len(domain) > MAX_CELLS) or not classifier.binary:
+        return None
+    return len(distinct_table(table).cells) if (table := listed_table(classifier, domain)) else None
+
+
+def _scaled(values: NDArray[Any], hypothesis: Callable[[int], Hypothesis]) -> Table:
+    flat = values.ravel().tolist()
+    numbers = {value: exact(value) for value in set(flat)}
+    scale = math.lcm(*{number.denominator for number in numbers.values()})
+    wholes = {value: number.numerator * (scale // number.denominator) for value, number in numbers.items()}
+    return Table(_array(list(map(wholes.__getitem__, flat)), values.shape[1]), hypothesis, len(values), scale)
+
+
+def _array(wholes: list[int], width: int) -> NDArray[Any]:
+    """Of machine integers only if no sum over a row can overflow."""
+    fits = max(map(abs, wholes), default=0) * width < 2**60
+    return np.array(wholes, np.int64 if fits else object).reshape(-1, width)
+
+
+def _of_values(classifier: Classifier, points: Sequence[Point]) -> Table:
+    columns, hypothesis = value_columns(classifier, points)
+    if not len(columns[0].ranks):
+        raise InputError("the class is empty: no parameters meet its conditions")
+    if gap := next((column for column in columns if (column.ranks < 0).any()), None):
+        raise InputError(f"a hypothesis has no value at {spell_point(gap.point)}")
+    rows = np.unique(np.array([column.ranks for column in columns]), axis=1, return_index=True)[1]
+    values = np.array([np.array(column.levels, object)[column.ranks[rows]] for column in columns]).T
+    return _scaled(values, lambda row: hypothesis(int(rows[row])))
+
+
+def _counted(ledger: Ledger, points: Sequence[Point], share: float) -> Table:
+    found: dict[int, Hypothesis] = {}
+
+    def keep(labeling: str, witness: Hypothesis) -> None:
+        found[read_labeling(labeling)] = witness
+        if len(found) >= min(_MAX_LISTED, MAX_CELLS // len(points)):
+            raise _Enough
+
+    apply_theorems(ledger)
+    counter = Counter(ledger, list(points), keep)
+    with Budget.current().share(share), suppress(_Enough):
+        counter.run()
+    cells = matrix_of(list(found), len(points)).bits(slice(None))
+    return Table(cells, list(found.values()).__getitem__, counter.upper().value)
+
+
+def _sampled(classifier: Classifier, points: Sequence[Point], share: float, most: int = 1000) -> Table:
+    """Those of some random hypotheses that have a value at every point."""
+    found, wholes, budget = list[Hypothesis](), list[int](), Budget.current()
+    distribution = Distribution(classifier, points=points)
+    values = [classifier.valuer(point) for point in points]
+    with budget.share(share):
+        for hypothesis in itertools.islice(distribution.hypotheses(classifier), 20 * most):
+            with suppress(ArithmeticError):
+                if hypothesis is not None and not isinstance(hypothesis, Irrational):
+                    row = [value(hypothesis) for value in values]
+                    if None not in row and all(-(10**20) < approximate(v, 2) < 10**20 for v in row):
+                        wholes += [round(approximate(v, 22 + _DIGITS) * 10**_DIGITS) for v in row]
+                        found.append(hypothesis)
+            if len(found) == most:
+                break
+    return Table(_array(wholes, len(points)), found.__getitem__, None, 10**_DIGITS, 1)
