@@ -15,6 +15,7 @@ from shatter.classes.contract import HypothesisClass
 from shatter.errors import InputError, suggestion
 
 GROUP = "shatter.classes"
+PLUGIN_PREFIX = "shatter_plugin_"  # of the module that a file becomes
 Maker = Callable[..., Any] | HypothesisClass
 
 
@@ -73,7 +74,7 @@ def find_in(place: str, name: str) -> Maker:
 
 def _run(path: Path) -> ModuleType:
     """Import the file as Python would run it, with its own folder's modules in reach."""
-    spec = importlib.util.spec_from_file_location(f"shatter_plugin_{path.stem}", path)
+    spec = importlib.util.spec_from_file_location(PLUGIN_PREFIX + path.stem, path)
     if not path.is_file() or spec is None or spec.loader is None:
         raise InputError(f"there is no file {path}")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import sys
+import threading
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -69,4 +72,9 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> NoReturn:
     sys.set_int_max_str_digits(200_000)  # a count may be as large as 2^n
-    sys.exit(run(sys.argv[1:]))
+    warnings.formatwarning = lambda message, *_, **__: f"shatter: {message}\n"
+    if (status := run(sys.argv[1:])) == Status.INTERRUPTED and threading.active_count() > 1:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(status)  # a thread may still be compiling, which an orderly exit would crash or wait for
+    sys.exit(status)

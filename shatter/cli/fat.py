@@ -12,7 +12,7 @@ from shatter.cli import options
 from shatter.cli.status import Status
 
 
-@options.question("fat")
+@options.question("fat", long=True)
 @click.option("--margin", required=True, metavar="G", help="Each value is at least r + G, or at most r - G.")
 @options.expect
 @options.max_size

@@ -12,7 +12,7 @@ from shatter.cli import options
 from shatter.cli.status import Status
 
 
-@options.question("growth")
+@options.question("growth", long=True)
 @click.option("--up-to", type=int, required=True, metavar="M", help="The most points.")
 def command(given: object, **common: Any) -> Status:
     """The growth function, beside Sauer's bound."""

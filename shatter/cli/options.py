@@ -7,6 +7,7 @@ import json
 import re
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import click
@@ -41,6 +42,8 @@ class _Question(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         given, found = ctx.params["given"], data.read_data(ctx.params)
+        if given is None and found is None and (resume := ctx.params.get("resume")) is not None:
+            given = shatter.load(Path(resume)).hypothesis_class.get("formula")
         if (given is None) == (found is None) and (self.needs_class or found is not None):
             raise InputError("name one class: a formula or a name, or else --graph, --table or --family")
         ctx.params["given"] = given if found is None else found
@@ -79,8 +82,10 @@ def _expectation(_: click.Context, __: click.Parameter, text: str | None) -> Exp
     return int(match[1]), None if match[2] and not match[3] else int(match[3] or match[1])
 
 
-def question(name: str, *, needs_class: bool = True) -> Callable[[Callable[..., Status]], click.Command]:
-    """Makes a command that takes a class and the common options."""
+def question(
+    name: str, *, needs_class: bool = True, long: bool = False
+) -> Callable[[Callable[..., Status]], click.Command]:
+    """Makes a command that takes a class and the common options. A `long` search can be resumed and spread."""
     common = [
         click.Option(
             ["--set", "settings"],
@@ -95,7 +100,13 @@ def question(name: str, *, needs_class: bool = True) -> Callable[[Callable[..., 
         click.Option(["--time-limit"], default=10.0, show_default=True, metavar="SECONDS", help="0 for none."),
         click.Option(["--seed"], default=0, show_default=True, help="Seed of the search."),
         click.Option(["--jobs"], type=int, help="Cores to use.  [default: all]"),
+        click.Option(["--save"], metavar="FILE", help="Keep the best result so far in this file."),
     ]
+    if long:
+        common.append(click.Option(["--resume"], metavar="FILE", help="Check a saved result, and go on from it."))
+        common.append(
+            click.Option(["--cluster"], metavar="ADDRESS", help="Search on this Dask scheduler's workers too.")
+        )
 
     def make(function: Callable[..., Status]) -> click.Command:
         command = click.command(name, cls=_Question)(function)
@@ -159,6 +170,7 @@ def answer(
     as_json: bool,
     figure: str | None,
     html: str | None,
+    save: str | None,
     **options: Any,
 ) -> list[R]:
     """Asks the question, once for each row of a sweep, and prints the results. On Ctrl-C that is the best so far."""
@@ -170,6 +182,14 @@ def answer(
         if swept:
             raise InputError("--figure and --html show one result, so they do not go with a sweep")
         pages.require_writable(figure, html)
+    if swept and (save is not None or options.get("resume") is not None):
+        raise InputError("--save and --resume are for one result, so they do not go with a sweep")
+    if "resume" in options:
+        options |= {"save": save, "resume": options["resume"] and Path(options["resume"])}
+    elif save is not None:
+        from shatter.questions.saving import saving
+
+        ask = saving(ask, save)
     try:
         for values in itertools.product(*swept.values()):
             row = dict(zip(swept, values, strict=True))

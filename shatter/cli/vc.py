@@ -10,7 +10,7 @@ from shatter.cli import options
 from shatter.cli.status import Status
 
 
-@options.question("vc")
+@options.question("vc", long=True)
 @options.expect
 @options.max_size
 def command(given: object, expect: options.Expectation | None, **common: Any) -> Status:

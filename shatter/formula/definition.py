@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from shatter.formula.domains import Range, combinations, few_values, ranges
 from shatter.formula.evaluation import Evaluator, Values, evaluator
@@ -32,6 +33,10 @@ class Formula:
     domain: Node
     admissible: Node
     margin: Rational | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without what is cached."""
+        return Formula, tuple(getattr(self, entry.name) for entry in fields(self))
 
     @cached_property
     def ranges(self) -> Mapping[str, Range]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any, Unpack
 
 from shatter.certificate.margins import NO_ROOM
@@ -11,14 +10,14 @@ from shatter.classes.classifier import Classifier
 from shatter.errors import InputError
 from shatter.formula.definition import HALF
 from shatter.formula.numbers import exact
-from shatter.questions.arguments import Options, prepare
+from shatter.questions.arguments import LongOptions
 from shatter.questions.dimension import dimension
-from shatter.questions.scheduler import delivered
+from shatter.questions.running import prepare_long
 from shatter.search.ledger import Bound
 
 
 def fat_shattering_dimension(
-    hypothesis_class: object, *, margin: Any, max_size: int | None = None, **options: Unpack[Options]
+    hypothesis_class: object, *, margin: Any, max_size: int | None = None, **options: Unpack[LongOptions]
 ) -> Bounds:
     """Bounds on the most points, with thresholds r, that can each be made `f >= r + margin` or `f <= r - margin`.
 
@@ -27,7 +26,7 @@ def fat_shattering_dimension(
     """
     if (margin := exact(margin)) <= 0:
         raise InputError(f"the margin is above 0, not {margin}; without one, ask for `pdim`")
-    classifier, budget = prepare(hypothesis_class, options)
+    classifier, budget = prepare_long(hypothesis_class, options)
     if classifier.source.partial:
         raise InputError(f"{classifier.source} has a margin of its own, so ask for its `vc`")
     known = []
@@ -35,6 +34,5 @@ def fat_shattering_dimension(
         classifier = Classifier(classifier.source, margin=margin)
     elif margin > HALF:
         known = [Bound(NO_ROOM, "checked" if classifier.formula else "computed", "range")]
-    return delivered(
-        replace(dimension("fat", classifier, budget, max_size, *known), margin=margin, growth=None, published=None)
-    )
+    with budget.active():
+        return dimension("fat", classifier, max_size, options, *known, margin=margin)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
@@ -20,6 +21,14 @@ class Options(TypedDict, total=False):
     seed: int
     jobs: int | None
     progress: Progress | None  # called often, with the seconds so far and a line of status
+
+
+class LongOptions(Options, total=False):
+    """What the searches for a dimension or for the growth function take besides."""
+
+    save: str | os.PathLike[str] | None  # a file that always holds the best result so far
+    resume: Any  # a result to go on from, or its file
+    cluster: Any  # the address of a Dask scheduler, or a cluster object
 
 
 def prepare(given: object, options: Options, *, thresholded: bool | None = None) -> tuple[Classifier, Budget]:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Unpack
 
-from shatter.certificate.result import Growth
+from shatter.certificate.result import Growth, Stopped
 from shatter.errors import InputError
 from shatter.questions import evidence
-from shatter.questions.arguments import Options, prepare
-from shatter.questions.methods import settle
-from shatter.questions.scheduler import attempt, delivered, ending
+from shatter.questions.arguments import LongOptions
+from shatter.questions.running import prepare_long, run
+from shatter.questions.scheduler import ending
 from shatter.search.ledger import Ledger
 
 MAX_ROWS = 1000
 
 
-def growth_function(hypothesis_class: object, *, up_to: int, **options: Unpack[Options]) -> Growth:
+def growth_function(hypothesis_class: object, *, up_to: int, **options: Unpack[LongOptions]) -> Growth:
     """For each m, bounds on the most labelings that m points get. A real-valued class stands for its subgraph class.
 
     >>> growth_function("x <= a", up_to=4).values
@@ -23,15 +24,16 @@ def growth_function(hypothesis_class: object, *, up_to: int, **options: Unpack[O
     """
     if not 1 <= up_to <= MAX_ROWS:
         raise InputError(f"the growth function is given for up to 1..{MAX_ROWS} points, not {up_to}")
-    classifier, budget = prepare(hypothesis_class, options)
+    classifier, budget = prepare_long(hypothesis_class, options)
     with budget.active():
         ledger = Ledger(classifier, up_to=up_to)
-        stopped = attempt(lambda: settle(ledger))
-        return delivered(
-            Growth(
-                rows=tuple(evidence.row(ledger, m, with_evidence=True) for m in range(1, up_to + 1)),
-                dimension=evidence.upper_bound(ledger.ceiling) if ledger.ceiling else None,
-                stopped=ending(stopped, settled=not ledger.targets),
-                **evidence.heading(classifier, "growth"),
-            )
-        )
+        return run(ledger, partial(_report, ledger), options)
+
+
+def _report(ledger: Ledger, stopped: Stopped) -> Growth:
+    return Growth(
+        rows=tuple(evidence.row(ledger, m, with_evidence=True) for m in range(1, ledger.up_to + 1)),
+        dimension=evidence.upper_bound(ledger.ceiling) if ledger.ceiling else None,
+        stopped=ending(stopped, settled=not ledger.targets),
+        **evidence.heading(ledger.classifier, "growth"),
+    )

@@ -20,6 +20,7 @@ from shatter.upper.theorems import apply_theorems
 
 _ROUNDABOUT = ("extremes", "convex-position", "alternations", "cells", "products")
 _TIGHT = ("extremes", "convex-position", "zeros")  # a large bound from these means a large set to find
+_Z3_REACH = 7  # z3 seldom settles whether more points than this are shattered
 _GRACE = 0.4  # seconds
 _TIDYING = 100_000
 
@@ -54,18 +55,17 @@ def _turns(ledger: Ledger) -> list[Turn]:
     if ledger.fixed or outline.count(outline.inputs) is not None:
         turns.append(Turn(_later("search.exhaustion", "exhaust", ledger), delay=30_000, share=8))
     if not (formula := ledger.classifier.formula):
-        return turns
+        return turns + [Turn(_later("search.hunting", "hunt", ledger), 1_000_000, 1)] * (not ledger.fixed)
     linear = is_piecewise_linear(formula, ledger.fixed)  # z3 seldom settles the others
     large = ledger.ceiling is not None and ledger.ceiling.argument in _TIGHT and (ledger.upper or 0) > 4
     delay = 0 if large else 40_000 if linear else 15_000
     turns.append(Turn(_later("search.annealing.method", "anneal", ledger), delay, 3, streaky=True))
-    later = [("upper.refuting", "refute", 10_000, 5 if linear else 0.3)]
+    turns.append(Turn(_later("upper.refuting", "refute", ledger), 10_000, 5 if linear else 0.3, fades_at=_Z3_REACH))
     if not ledger.fixed:
-        later.append(("upper.refuting", "refute_relaxation", 10_000, 3))
-        later.append(("upper.ordering", "try_orders", 100_000 if ledger.up_to else 400_000, 6))
-    if ledger.up_to:
-        later.append(("upper.crowding", "crowd", 20_000, 5))
-    return turns + [Turn(_later(module, method, ledger), delay, share) for module, method, delay, share in later]
+        turns.append(Turn(_later("upper.refuting", "refute_relaxation", ledger), 10_000, 3, fades_at=_Z3_REACH))
+        turns.append(Turn(_later("upper.ordering", "try_orders", ledger), 100_000 if ledger.up_to else 400_000, 6))
+        turns.append(Turn(_later("upper.order_walk", "walk_orders", ledger), 150_000, 3, streaky=True))
+    return turns + [Turn(_later("upper.crowding", "crowd", ledger), 20_000, 5)] * bool(ledger.up_to)
 
 
 def _illustrate(ledger: Ledger) -> None:

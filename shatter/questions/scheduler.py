@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from shatter.budget import Budget, OutOfTime
@@ -30,6 +31,7 @@ class Turn:
     delay: float = 0
     share: float = 1
     streaky: bool = False  # does it go first again after each success?
+    fades_at: float = math.inf  # the score from which it gets a fifth of its share
     work: float = 0
     finished: bool = False
 
@@ -39,12 +41,13 @@ def take_turns(turns: Sequence[Turn], done: Callable[[], bool], score: Callable[
     budget = Budget.current()
     try:
         while not done() and (waiting := [turn for turn in turns if not turn.finished]):
-            turn = min(waiting, key=lambda turn: turn.delay + turn.work / turn.share)
+            turn = min(waiting, key=lambda turn: turn.delay)
             before, budget.effort = budget.work, max(_LEAST_EFFORT, turn.work / 3)
             standing = score()
             turn.finished = next(turn.steps, turn) is turn
             budget.spend(5)
             turn.work += budget.work - before
+            turn.delay += (budget.work - before) / turn.share * (5 if standing >= turn.fades_at else 1)
             if turn.streaky and score() > standing:
                 turn.delay = turn.work = 0
     finally:
@@ -59,18 +62,23 @@ def run_briefly(steps: Steps, work: float, done: Callable[[], bool] = bool) -> N
 
 def attempt(work: Callable[[], object]) -> Stopped:
     """Why the work ended, supposing that it did not settle the question."""
+    budget = Budget.current()
     try:
-        work()
+        with budget.working():
+            work()
     except OutOfTime:
         return "time-limit"
     except KeyboardInterrupt:
         return "interrupted"
-    return "exhausted"
+    except Exception:
+        if not budget.interrupted:  # a library that is being loaded may turn Ctrl-C into any error
+            raise
+    return "interrupted" if budget.interrupted else "exhausted"
 
 
 def delivered(result: R) -> R:
-    if result.stopped == "interrupted":
-        raise Interrupted(result)
+    if result.stopped == "interrupted" or Budget.current().interrupted:
+        raise Interrupted(replace(result, stopped="interrupted"))
     return result
 
 

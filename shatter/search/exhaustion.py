@@ -56,10 +56,12 @@ def exhaust(ledger: Ledger) -> Steps:
 
 
 def engine_for(system: Incidence | Matrix, *, paired: bool = False, counting: bool = False) -> Engine:
-    with Budget.current().paused("compiling, which happens once"):
+    def load() -> Engine:
         from shatter.search.sets.engine import ready_engine
 
         return ready_engine(system, paired=paired, counting=counting)
+
+    return Budget.current().compile(load)
 
 
 def _table(ledger: Ledger) -> Generator[None, None, Table | None]:

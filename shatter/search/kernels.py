@@ -26,9 +26,17 @@ _INLINED: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper"
 _APPROXIMATE: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz", "arcp"}}  # NaN keeps its meaning
 
 
+def _cached(function: F, options: dict[str, Any]) -> F:
+    """numba keeps its cache beside the source, or else in the user's folder. If it can write to neither, it raises."""
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:
+        return cast(F, numba.njit(**options)(function))
+
+
 def kernel(function: F) -> F:
     """For calls from Python."""
-    return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    return _cached(function, _OPTIONS)
 
 
 def inlined(function: F) -> F:
@@ -38,7 +46,7 @@ def inlined(function: F) -> F:
 
 def approximate_kernel(function: F) -> F:
     """For a search whose floats only propose, so that their sums may be reordered."""
-    return cast(F, numba.njit(cache=True, **_OPTIONS, **_APPROXIMATE)(function))
+    return _cached(function, _OPTIONS | _APPROXIMATE)
 
 
 def approximate_inlined(function: F) -> F:

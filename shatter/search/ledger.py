@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -77,6 +77,7 @@ class Ledger:
         self.largest = Sample(())  # shattered
         self.bounds = [Bound(trivial(None), "checked", "trivial")]
         self.has_theorems = False
+        self.on_change: Callable[[], None] | None = None
         self.suspects: dict[int, list[int]] = {}  # by size, labelings that failed of late
         self.targets: dict[int, int] = {}  # each size that is open, with the number of labelings that would be news
         self._update()
@@ -145,6 +146,8 @@ class Ledger:
     def _update(self) -> None:
         upper = self.upper
         self._require_consistent()
+        if self.on_change:
+            self.on_change()
         if self.up_to:
             reached = {m: self.at_least(m).count for m in range(self.lower + 1, self.up_to + 1)}
             self.targets = {m: n + 1 for m, n in reached.items() if n < self.at_most(m).theorem.at_most(m)}

@@ -1,149 +1,47 @@
-"""Counts the labelings of every combination of the axes' orders. A set of points is a word's bits."""
+"""Counts the labelings that combinations of the axes' orders get. A set of points is a word's bits.
+
+Renumbering the points changes nothing, so the first group's order stays as its shape has it.
+"""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from shatter.budget import Budget
-from shatter.formula.tree import TRUE, Node, walk
+from shatter.search.annealing.moves import Seed, below, uniform
 from shatter.search.kernels import Integers, inlined, kernel
-from shatter.upper.orders import Case, Part, Shape, Values
+from shatter.upper.order_stages import AND, EITHER, OR, PLACINGS, Tables
 
-_AND, _OR, _NOT = range(3)
-_SLICE = 20_000
-
-
-class _Tables(NamedTuple):
-    """A slot is one part in one case. Registers 0 and 1 hold no point and all points."""
-
-    masks: Integers  # a row for each placing of a part's parameters, with a column for each of its atoms
-    spans: Integers  # by slot and shape: the first row, and the number of rows
-    slots: Integers  # by slot: its group, its first register and its number of atoms
-    cases: Integers  # by case: its first slot, its first instruction and its result's register; then the ends
-    code: Integers  # an operation, its target and two operands
-    shapes: Integers  # by group: how many shapes it has
+Orders = NDArray[np.int8]  # by group: where each point of the shape goes
 
 
-class _State(NamedTuple):
+class State(NamedTuple):
     choices: Integers  # by group: the shape in use
-    orders: Integers  # by group: where each point of the shape goes
+    orders: Orders
     images: Integers  # by group: where each set of points goes
     registers: Integers
     rows: Integers  # by slot: the placing in use
-    seen: Integers  # by labeling: the last combination that gave it
+    marks: NDArray[np.uint8]  # by labeling; all 0 between stages
+    families: NDArray[np.uint16]  # by stage
+    counts: Integers  # by stage; then the operations done so far
 
-
-class Enumeration:
-    """Renumbering the points changes nothing, so the first group's order stays as its shape has it."""
-
-    def __init__(self, cases: list[Case], parts: Sequence[list[Part]], shapes: list[list[Shape]], size: int) -> None:
-        self.shapes, self.size, self.most, self._best = shapes, size, 0, 0
-        self.total = math.prod(map(len, shapes)) * math.factorial(size) ** (len(shapes) - 1)
-        self.tables, registers = _tables(cases, parts, shapes)
-        placings = (
-            math.prod(int(rows) for rows in self.tables.spans[a:b, :, 1].max(axis=1, initial=0))
-            for a, b in zip(self.tables.cases[:, 0], self.tables.cases[1:, 0], strict=False)
+    @staticmethod
+    def of(tables: Tables, size: int) -> State:
+        groups, stages = len(tables.shapes), len(tables.stages)
+        registers = 2 + max(tables.code[:, 1].max(initial=0), tables.slots[:, 1:].sum(axis=1).max(initial=0))
+        by_group = np.zeros(groups, np.int64), np.tile(np.arange(size, dtype=np.int8), (groups, 1))
+        words = (np.zeros(shape, np.int64) for shape in ((groups, 1 << size), registers, len(tables.slots) + 1))
+        images, values, rows = words
+        families = np.zeros((stages, (1 << size) + 1), np.uint16)
+        return State(
+            *by_group, images, values, rows, np.zeros(1 << size, np.uint8), families, np.zeros(stages + 1, np.int64)
         )
-        lengths = np.diff(self.tables.cases[:, 1]).tolist()
-        self._each = 0.002 * (
-            sum(n * (4 + length) for n, length in zip(placings, lengths, strict=True)) + (len(shapes) << size)
-        )
-        self.work = self._each * min(self.total, 10**30)
-        sizes = (
-            len(shapes),
-            (len(shapes), size),
-            (len(shapes), 1 << size),
-            registers,
-            len(self.tables.slots) + 1,
-            1 << size,
-        )
-        self.state = _State(*(np.full(shape, -1, np.int64) for shape in sizes))
-        _most_labelings(self.tables, self.state, 0, 0)
-
-    def steps(self) -> Iterator[None]:
-        stride = max(1, int(_SLICE / self._each))
-        for start in range(0, self.total, stride):
-            most, best = _most_labelings(self.tables, self.state, start, min(start + stride, self.total))
-            self.most, self._best = max((self.most, self._best), (most, best))
-            Budget.current().spend(self._each * min(stride, self.total))
-            if self.most == 1 << self.size:
-                return
-            yield
-
-    def best(self) -> list[list[Values]]:
-        """Each group's coordinates of the points that got the most labelings."""
-        _most_labelings(self.tables, self.state, self._best, self._best + 1)
-        chosen = zip(self.shapes, self.state.choices, self.state.orders, strict=True)
-        return [[shapes[choice].points[place] for place in np.argsort(order)] for shapes, choice, order in chosen]
-
-
-def _tables(cases: list[Case], parts: Sequence[list[Part]], shapes: list[list[Shape]]) -> tuple[_Tables, int]:
-    group_of = {part: group for group, own in enumerate(parts) for part in own}
-    masks, spans, width = list[tuple[int, ...]](), dict[Part, list[tuple[int, int]]](), max(1, *map(len, shapes))
-    for part, group in group_of.items():
-        spans[part] = [(0, 0)] * width
-        for place, shape in enumerate(shapes[group]):
-            spans[part][place] = len(masks), len(shape.families[part])
-            masks += shape.families[part]
-    slots, starts, code, most = list[tuple[int, int, int]](), [], list[tuple[int, ...]](), 2
-    for case in cases:
-        registers: dict[Node, int] = {}
-        start = len(slots), len(code)
-        for part in case.parts:
-            slots.append((group_of[part], 2 + len(registers), len(part.atoms)))
-            registers |= {leaf: 2 + len(registers) + place for place, leaf in enumerate(part.atoms)}
-        starts.append((*start, _emit(case.form, registers, code)))
-        most = max(most, 3 + len(registers))
-    columns = max(map(len, masks), default=1)
-    arrays = (
-        np.array([(*row, *[0] * (columns - len(row))) for row in masks], np.int64).reshape(-1, columns),
-        np.array([spans[part] for case in cases for part in case.parts], np.int64).reshape(-1, width, 2),
-        np.array(slots, np.int64).reshape(-1, 3),
-        np.array([*starts, (len(slots), len(code), 0)], np.int64),
-        np.array(code, np.int64).reshape(-1, 4),
-    )
-    return _Tables(*arrays, np.array(list(map(len, shapes)), np.int64)), most
-
-
-def _emit(form: Node, registers: dict[Node, int], code: list[tuple[int, ...]]) -> int:
-    if form.op in ("and", "or") and not form.args:
-        return int(form is TRUE)
-    for node in walk(form):
-        if node not in registers:
-            registers[node] = target = 2 + len(registers)
-            first, *rest = (registers[arg] for arg in node.args)
-            code += [(_NOT, target, first, 1)] * (node.op == "not")
-            code += [
-                (_AND if node.op == "and" else _OR, target, target if n else first, other)
-                for n, other in enumerate(rest)
-            ]
-    return registers[form]
 
 
 @inlined
-def _arrange(tables: _Tables, state: _State, index: int) -> None:
-    """Decodes a combination's number into a shape for each group, and a permutation for each but the first."""
-    size = state.orders.shape[1]
-    for group in range(len(tables.shapes)):
-        index, state.choices[group] = divmod(index, tables.shapes[group])
-        order = state.orders[group]
-        for place in range(size):
-            order[place] = other = place
-            if group:
-                index, other = divmod(index, place + 1)
-            order[place], order[other] = order[other], order[place]
-        state.images[group, 0] = 0
-        for place in range(size):
-            for points in range(1 << place):
-                state.images[group, points | 1 << place] = state.images[group, points] | 1 << order[place]
-
-
-@inlined
-def _load(tables: _Tables, state: _State, slot: int, row: int) -> bool:
+def _load(tables: Tables, state: State, slot: int, row: int) -> bool:
     """Puts one placing of a part into the registers, if it has that many."""
     group, first = tables.slots[slot, 0], tables.slots[slot, 1]
     if row >= tables.spans[slot, state.choices[group], 1]:
@@ -155,37 +53,135 @@ def _load(tables: _Tables, state: _State, slot: int, row: int) -> bool:
 
 
 @inlined
-def _new_labelings(tables: _Tables, state: _State, case: int, index: int) -> int:
-    first, last, count, r = tables.cases[case, 0], tables.cases[case + 1, 0], 0, state.registers
+def _mark_placings(tables: Tables, state: State, stage: Integers) -> None:
+    first, last, r = stage[1], stage[2], state.registers
     for slot in range(first, last):
         if not _load(tables, state, slot, 0):
-            return 0
+            return
     while True:
-        for line in range(tables.cases[case, 1], tables.cases[case + 1, 1]):
+        for line in range(stage[3], stage[4]):
             op, a, b = tables.code[line, 0], r[tables.code[line, 2]], r[tables.code[line, 3]]
-            r[tables.code[line, 1]] = a & b if op == _AND else a | b if op == _OR else a ^ b
-        labeling = r[tables.cases[case, 2]]
-        count += state.seen[labeling] != index
-        state.seen[labeling] = index
+            r[tables.code[line, 1]] = a & b if op == AND else a | b if op == OR else a ^ b
+        state.marks[r[stage[5]]] = 1
+        state.counts[-1] += 12 + 3 * (stage[4] - stage[3])
         slot = first  # the next placing, as on an odometer
         while slot < last and not _load(tables, state, slot, state.rows[slot] + 1):
             _load(tables, state, slot, 0)
             slot += 1
         if slot == last:
-            return int(count)
+            return
+
+
+@inlined
+def _mark_join(state: State, kind: int, left: int, right: int) -> None:
+    marks, ones, others = (
+        state.marks,
+        state.families[left, : state.counts[left]],
+        state.families[right, : state.counts[right]],
+    )
+    if kind == EITHER:
+        for labeling in ones:
+            marks[labeling] = 1
+        for labeling in others:
+            marks[labeling] = 1
+        return
+    state.counts[-1] += len(ones) * len(others)
+    for other in others:
+        if kind == AND:
+            for place in range(len(ones)):
+                marks[np.uint64(ones[np.uint64(place)] & other)] = 1
+        else:
+            for place in range(len(ones)):
+                marks[np.uint64(ones[np.uint64(place)] | other)] = 1
 
 
 @kernel
-def _most_labelings(tables: _Tables, state: _State, start: int, stop: int) -> tuple[int, int]:
-    """The most labelings among these combinations, and the first one that has them."""
+def labelings(tables: Tables, state: State) -> int:
+    """Of the shapes and orders that the state has."""
+    state.registers[1] = len(state.marks) - 1
+    for group in range(len(tables.shapes)):
+        for place in range(state.orders.shape[1]):
+            for points in range(1 << place):
+                state.images[group, points | 1 << place] = state.images[group, points] | 1 << state.orders[group, place]
+    count = 0
+    for number in range(len(tables.stages)):
+        stage, count = tables.stages[number], 0
+        if stage[0] == PLACINGS:
+            _mark_placings(tables, state, stage)
+        else:
+            _mark_join(state, stage[0], stage[1], stage[2])
+        for labeling in range(len(state.marks)):
+            state.families[number, np.uint64(count)] = labeling
+            count += state.marks[labeling]
+            state.marks[labeling] = 0
+        state.counts[number] = count
+    state.counts[-1] += 2 * len(state.marks) * (len(tables.stages) + len(tables.shapes))
+    return count
+
+
+@kernel
+def most_labelings(tables: Tables, state: State, start: int, stop: int) -> tuple[int, int]:
+    """The most labelings among these combinations, and the first one that has them.
+
+    A combination's number stands for a shape for each group, and a permutation for each but the first.
+    """
     most, best = 0, start
-    state.registers[0], state.registers[1] = 0, len(state.seen) - 1
-    state.seen[:] = -1
-    for index in range(start, stop):
-        _arrange(tables, state, index)
-        count = 0
-        for case in range(len(tables.cases) - 1):
-            count += _new_labelings(tables, state, case, index)
+    for combination in range(start, stop):
+        index = combination
+        for group in range(len(tables.shapes)):
+            index, state.choices[group] = divmod(index, tables.shapes[group])
+            order = state.orders[group]
+            for place in range(len(order)):
+                order[place] = other = place
+                if group:
+                    index, other = divmod(index, place + 1)
+                order[place], order[other] = order[other], order[place]
+        count = labelings(tables, state)
         if count > most:
-            most, best = count, index
+            most, best = count, combination
     return most, best
+
+
+@inlined
+def _copy(source: Orders, target: Orders) -> None:
+    for group in range(len(source)):
+        for place in range(source.shape[1]):
+            target[group, place] = source[group, place]
+
+
+@kernel
+def count_each(tables: Tables, state: State, candidates: Orders, counts: Integers) -> None:
+    for place in range(len(candidates)):
+        _copy(candidates[place], state.orders)
+        counts[place] = labelings(tables, state)
+
+
+@inlined
+def _shuffle(orders: Orders, seed: Seed) -> None:
+    """In one group, swaps two points or moves one past others."""
+    order, size = orders[below(seed, len(orders))], orders.shape[1]
+    first = below(seed, size)
+    second = (first + 1 + below(seed, size - 1)) % size
+    if uniform(seed) < 0.5:
+        order[first], order[second] = order[second], order[first]
+        return
+    step = 1 if second > first else -1
+    for place in range(first, second, step):
+        order[place], order[place + step] = order[place + step], order[place]
+
+
+@kernel
+def wander(tables: Tables, state: State, current: Orders, seed: Seed, heat: float, steps: int) -> int:
+    """Metropolis on the logarithm of the number of missing labelings. Returns that number, and stops if it is 0."""
+    _copy(current, state.orders)
+    missing = len(state.marks) - labelings(tables, state)
+    for _ in range(steps):
+        if not missing:
+            break
+        _copy(current, state.orders)
+        _shuffle(state.orders, seed)
+        trial = len(state.marks) - labelings(tables, state)
+        if trial <= missing * uniform(seed) ** -heat:
+            missing = trial
+            _copy(state.orders, current)
+    return missing

@@ -71,7 +71,22 @@ def _comparisons(condition: Node) -> list[Node]:
     return [test for test in conjuncts(normal_form(condition)) if all(map(sides, leaves(test)))]
 
 
-def cases_of(formula: Formula) -> list[Case] | None:
+class Axes(NamedTuple):
+    """A formula's cases, and each group of its axes with the parts that belong to it."""
+
+    formula: Formula
+    cases: list[Case]
+    groups: list[tuple[list[Node], list[Part]]]
+
+    @staticmethod
+    def of(formula: Formula) -> Axes | None:
+        return Axes(formula, cases, _groups(formula, cases)) if (cases := _cases(formula)) else None
+
+    def shapes(self, group: int, size: int) -> Iterator[Shape | None]:
+        return _shapes(self.formula, *self.groups[group], size)
+
+
+def _cases(formula: Formula) -> list[Case] | None:
     """None unless every test of the rule is such a comparison."""
     discrete = [name for name in names("parameter", formula.rule) if formula.ranges[name].count is not None]
     if (formula.count(discrete) or 0) > MAX_CASES:
@@ -108,7 +123,7 @@ def _parts(form: Node, conditions: list[Node]) -> Iterator[Part]:
             )
 
 
-def axis_groups(formula: Formula, cases: Sequence[Case]) -> list[tuple[list[Node], list[Part]]]:
+def _groups(formula: Formula, cases: Sequence[Case]) -> list[tuple[list[Node], list[Part]]]:
     """Each group of axes with its parts. A part with no input goes to the first group."""
     parts, graph = list(dict.fromkeys(part for case in cases for part in case.parts)), nx.Graph()
     axes = [Node("input", (), name) for name in formula.inputs]
@@ -197,8 +212,8 @@ def _whole_positions(ends: list[int], taken: list[int]) -> list[int]:
     return [*marks[1:-1], *((low + high) // 2 for low, high in itertools.pairwise(marks))]
 
 
-def shapes_of(formula: Formula, axes: list[Node], parts: list[Part], size: int) -> Iterator[list[Shape] | None]:
-    """Ends with the orders worth trying. One is left out if another gives every part all that it gives."""
+def _shapes(formula: Formula, axes: list[Node], parts: list[Part], size: int) -> Iterator[Shape | None]:
+    """The orders worth trying, and None for each that is left out as another gives every part all that it gives."""
     own = [
         test
         for test in _comparisons(formula.domain)
@@ -211,7 +226,6 @@ def shapes_of(formula: Formula, axes: list[Node], parts: list[Part], size: int) 
     for points in reversed(_orders(axes, constants, all_of(own), size)):  # those with fewer ties come first
         shape = Shape(points, {part: _family(part, points) for part in parts})
         Budget.current().spend(2 * len(kept))
-        if not any(all(shape.families[part] <= other.families[part] for part in parts) for other in kept):
-            kept.append(shape)
-        yield None
-    yield kept
+        needless = any(all(shape.families[part] <= other.families[part] for part in parts) for other in kept)
+        kept += [] if needless else [shape]
+        yield None if needless else shape

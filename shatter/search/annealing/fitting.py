@@ -29,8 +29,7 @@ class Fitter:
             len(points), len(formula.inputs)
         )
         self.random = np.random.default_rng(budget.random.getrandbits(63))
-        with budget.paused("compiling, which happens once"):
-            self._descend({})
+        budget.compile(lambda: self._descend({}))
 
     def guesses(self, labels: Labels, *, near_misses: bool = False) -> Iterator[Hypothesis]:
         """Hypotheses that do it in floats, shortest first, until the effort is spent.

@@ -5,8 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from threading import Event
+from typing import Any
 
 import numpy as np
 
@@ -19,10 +18,13 @@ from shatter.search.kernels import Floats
 from shatter.search.ledger import Ledger, Steps
 from shatter.search.places import shapes
 from shatter.search.restriction import Restriction
+from shatter.workers import Signal, workers
 
 MAX_POINTS = 16  # a chain holds 2^n parameter vectors
 MAX_RULE = 20_000
 _ROUND = 25_000  # each walker's work between two looks at the ledger
+_TASK = 500_000
+Target = tuple[int, int]  # a number of points, and of labelings
 
 
 def anneal(ledger: Ledger) -> Steps:
@@ -32,50 +34,50 @@ def anneal(ledger: Ledger) -> Steps:
     chart = Chart(formula, keep_inputs=True) if ledger.fixed else ledger.places.chart
     landscape = Landscape(chart.formula)
     fixed = np.array([list(map(as_float, point)) for point in ledger.fixed]) if ledger.fixed else None
-    walkers = [Walker(landscape, budget.random.getrandbits(63), fixed) for _ in range(budget.jobs)]
-    with budget.paused("compiling, which happens once"):
-        next(Walker(landscape, 0, None).search(1, 2, []))
-    stop, running, counted = Event(), dict[Walker, Future[Find | None]](), 0.0
-    searches: dict[tuple[Walker, int, int], Iterator[Find | None]] = {}
-    with ThreadPoolExecutor(budget.jobs) as pool:
-        try:
-            for turn in itertools.count():
-                if not (targets := [target for target in ledger.targets.items() if target[0] <= MAX_POINTS]):
-                    return
-                searches = {key: search for key, search in searches.items() if key[1:] in targets}
-                for n, walker in enumerate(walkers):
-                    key = (walker, *targets[(turn + n) % len(targets)])
-                    if walker not in running:
-                        if key not in searches:
-                            searches[key] = walker.search(
-                                *key[1:], [] if ledger.fixed else _seeds(landscape, key[1])[:: -1 if n % 2 else 1]
-                            )
-                        running[walker] = pool.submit(
-                            _advance, walker, searches[key], _ROUND * (20 if n else 1), ledger, key[1:], stop
-                        )
-                wait([running[walkers[0]]])  # the others go on while other methods take their turns
-                budget.spend(walkers[0].work - counted)
-                counted = walkers[0].work
-                for find in [running.pop(walker).result() for walker in walkers if running[walker].done()]:
-                    if find and find.parameters.shape[1] >= ledger.targets.get(len(find.points), math.inf):
-                        yield from _confirm(ledger, chart, landscape, find)
-                yield
-        finally:
-            stop.set()
+    own, idle, turns = Walker(landscape, budget.random.getrandbits(63), fixed), list[Walker](), itertools.count(1)
+    budget.compile(lambda: next(Walker(landscape, 0, None).search(1, 2, [])))
+    searches: dict[Target, Iterator[Find | None]] = {}
+
+    def seeds(size: int) -> list[Floats]:
+        return [] if ledger.fixed else _seeds(landscape, size)
+
+    def task() -> tuple[Any, ...]:
+        walker, target = (
+            idle.pop() if idle else Walker(landscape, budget.random.getrandbits(63), fixed),
+            _pick(targets, turns),
+        )
+        return explore, walker, target, seeds(target[0])[::-1], _TASK * (1 if ledger.up_to else 40)
+
+    with workers(compiled=True) as others:
+        for turn in itertools.count():
+            if not (targets := [target for target in ledger.targets.items() if target[0] <= MAX_POINTS]):
+                return
+            searches = {target: search for target, search in searches.items() if target in targets}
+            if (target := targets[turn % len(targets)]) not in searches:
+                searches[target] = own.search(*target, seeds(target[0]))
+            others.staff(targets, task)  # they go on while other methods take their turns
+            before = own.work
+            finds = [next(find for find in searches[target] if find or own.work > before + _ROUND)]
+            budget.spend(own.work - before)
+            for walker, find in others.results():
+                idle.append(walker)
+                finds.append(find)
+            for find in finds:
+                if find and find.parameters.shape[1] >= ledger.targets.get(len(find.points), math.inf):
+                    yield from _confirm(ledger, chart, landscape, find)
+            yield
 
 
-def _advance(
-    walker: Walker, search: Iterator[Find | None], work: float, ledger: Ledger, target: tuple[int, int], stop: Event
-) -> Find | None:
-    until = walker.work + work
-    return next(
-        (
-            find
-            for find in search
-            if find or walker.work > until or stop.is_set() or target not in ledger.targets.items()
-        ),
-        None,
-    )
+def _pick(targets: list[Target], turns: Iterator[int]) -> Target:
+    return targets[next(turns) % len(targets)]
+
+
+def explore(
+    walker: Walker, target: Target, seeds: list[Floats], work: float, stop: Signal
+) -> tuple[Walker, Find | None]:
+    """A worker's task. The walker comes back with what it has learned, after about this much work."""
+    search = walker.search(*target, seeds, until=walker.work + work)
+    return walker, next((find for find in search if find or stop.is_set()), None)
 
 
 def _seeds(landscape: Landscape, size: int) -> list[Floats]:
@@ -86,6 +88,8 @@ def _seeds(landscape: Landscape, size: int) -> list[Floats]:
 
 
 def _confirm(ledger: Ledger, chart: Chart, landscape: Landscape, find: Find) -> Steps:
+    if not (np.isfinite(find.points).all() and np.isfinite(find.parameters).all()):
+        return
     points = [chart.point(landscape.exact(row, landscape.split)) for row in find.points]
     if ledger.fixed:
         points = [point and (*given, point[-1]) for given, point in zip(ledger.fixed, points, strict=True)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Generator, Iterator
 from typing import NamedTuple
@@ -41,6 +40,14 @@ class Recipe(NamedTuple):
     grain: float = 0
 
 
+class _Memory(NamedTuple):
+    """What a walker knows about one target."""
+
+    promising: list[int]  # seeds
+    planned: list[Recipe]
+    history: list[tuple[int, Recipe]]
+
+
 Walk = Generator[None, None, State]
 
 
@@ -53,6 +60,7 @@ class Walker:
         self.width = len(landscape.spans) - landscape.split
         self.work = 0.0
         self._last: tuple[Chain, Box, Tuning] | None = None  # the latest success
+        self._memories: dict[tuple[int, int], _Memory] = {}
         self.box, self.tuning = landscape.box(4, 2), Tuning(0.02, 0.1, 0.01, 1.0, 1.0, 0)
 
     def _follow(self, recipe: Recipe, *, counting: bool) -> None:
@@ -186,9 +194,9 @@ class Walker:
         first = yield from self._anneal(self._chain(self._points(1)), 10, 2, thrown=0)
         return (yield from self._grow(first.chain, size, needed, hops))
 
-    def _episodes(self, size: int, needed: int, seeds: list[Floats]) -> Iterator[State | None]:
-        """The latest success with one more point, a glance at each seed, and then episodes by recipe."""
-        counting, history, reached = needed < 2**size, list[tuple[int, Recipe]](), list[int]()
+    def _opening(self, size: int, needed: int, seeds: list[Floats]) -> Generator[State | None, None, _Memory]:
+        """The latest success with one more point, and a glance at each seed."""
+        counting, reached = needed < 2**size, list[int]()
         if self.landscape.thin and self.fixed is None:  # equalities are met on a lattice or not at all
             self._follow(Recipe(soft=False, grain=1), counting=counting)
             yield (yield from self._episode(None, size, needed, 10))
@@ -203,20 +211,26 @@ class Walker:
         promising = sorted(range(len(seeds)), key=reached.__getitem__)[-2:]
         planned = [*map(Recipe, promising), Recipe(soft=False)]
         planned += [Recipe(soft=False, grain=1, reach=reach) for reach in (3, 2) if self.landscape.thin]
-        for turn in itertools.count(1):
-            recipe = planned.pop() if planned else self._next_recipe(history, [-1, *promising])
-            self._follow(recipe, counting=counting)
-            hops = 25 * min(turn & -turn, 1 + turn // 8)
-            yield (
-                state := (
-                    yield from self._episode(seeds[recipe.start] if recipe.start >= 0 else None, size, needed, hops)
-                )
-            )
-            history.append((state.reached, recipe))
+        return _Memory(promising, planned, [])
 
-    def search(self, size: int, needed: int, seeds: list[Floats]) -> Iterator[Find | None]:
-        """Yields each set of `size` points that it finds with at least `needed` labelings, and None in between."""
-        for state in self._episodes(size, needed, seeds):
+    def _episodes(self, size: int, needed: int, seeds: list[Floats], until: float) -> Iterator[State | None]:
+        if (size, needed) not in self._memories:
+            self._memories[size, needed] = yield from self._opening(size, needed, seeds)
+        promising, planned, history = self._memories[size, needed]
+        while self.work < until:
+            recipe = planned.pop() if planned else self._next_recipe(history or [(0, Recipe())], [-1, *promising])
+            self._follow(recipe, counting=needed < 2**size)
+            turn, start = len(history) + 1, seeds[recipe.start] if recipe.start >= 0 else None
+            state = yield from self._episode(start, size, needed, 25 * min(turn & -turn, 1 + turn // 8))
+            history.append((state.reached, recipe))
+            yield state
+
+    def search(self, size: int, needed: int, seeds: list[Floats], until: float = math.inf) -> Iterator[Find | None]:
+        """Yields each set of `size` points that it finds with at least `needed` labelings, and None in between.
+
+        It begins no episode once its work has reached `until`, and a later search goes on from there.
+        """
+        for state in self._episodes(size, needed, seeds, until):
             if state is None or state.reached < needed:
                 yield None
             else:

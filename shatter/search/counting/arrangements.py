@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from operator import mul
+from typing import Any
 
 from shatter.budget import Budget
 from shatter.certificate.claims import sauer
@@ -45,11 +47,7 @@ def count_regions(rows: Rows) -> int:
     if len(planes) <= 2 or len(planes[0]) == 2:
         return 2 * len(planes) or 1
     if sauer(len(planes[0]) - 1, len(planes)) > _KERNEL_WORK and _largest_minor(planes) < _FLOAT_EXACT:
-        with Budget.current().paused("compiling, which happens once"):
-            from shatter.search.counting import regions_kernel
-
-            regions_kernel.count([(1, 0, 0), (0, 1, 0), (0, 0, 1)])
-        return regions_kernel.count(planes)
+        return Budget.current().compile(_kernel)(planes)
     Budget.current().spend(len(planes) ** 2)
     last = _count_in_plane if len(planes[0]) == 3 else count_regions
     return 1 + sum(last(traces(planes[:place], plane)) for place, plane in enumerate(planes))
@@ -153,3 +151,11 @@ def _sectors(rows: list[tuple[int, Vector]]) -> Iterator[tuple[int, Vector]]:
         yield signs, (before[0] + top, before[1] + bottom)  # the mediant lies between two crossings
         yield everyone ^ signs, (-before[0] - top, -before[1] - bottom)
         signs, before = signs ^ bits, (top, bottom)
+
+
+@cache
+def _kernel() -> Callable[[Any], int]:
+    from shatter.search.counting import regions_kernel
+
+    regions_kernel.count([(1, 0, 0), (0, 1, 0), (0, 0, 1)])
+    return regions_kernel.count

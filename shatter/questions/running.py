@@ -1,0 +1,52 @@
+"""Runs a search that may be long: it can be saved, resumed, and spread over a cluster."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any, TypeVar, cast
+
+from shatter.budget import Budget
+from shatter.certificate.result import Result, Stopped
+from shatter.classes.classifier import Classifier
+from shatter.questions.arguments import LongOptions, Options, prepare
+from shatter.questions.methods import settle
+from shatter.questions.scheduler import attempt, delivered
+from shatter.search.ledger import Ledger
+
+R = TypeVar("R", bound=Result)
+_OWN = ("save", "resume", "cluster")
+
+
+def prepare_long(given: object, options: LongOptions) -> tuple[Classifier, Budget]:
+    return prepare(given, cast(Options, {name: value for name, value in options.items() if name not in _OWN}))
+
+
+def run(ledger: Ledger, report: Callable[[Stopped], R], options: LongOptions, finish: Callable[[], object] = bool) -> R:
+    """`report` builds the result as it stands, given why the search ended."""
+    budget, (save, resume, cluster) = Budget.current(), cast(Any, map(options.get, _OWN))
+    with ExitStack() as stack:
+        keeper = None
+        if save is not None or resume is not None:
+            from shatter.questions.saving import Keeper
+
+            with budget.paused():
+                keeper = Keeper(ledger, lambda: report("interrupted"), save, resume)
+
+        def search() -> None:
+            with budget.paused(), budget.unlimited():
+                if keeper:
+                    keeper.begin()
+                if cluster is not None:
+                    from shatter.workers import connected
+
+                    budget.client = stack.enter_context(connected(cluster))
+            settle(ledger)
+
+        stopped = attempt(search)
+        if stopped != "interrupted" and attempt(finish) == "interrupted":
+            stopped = "interrupted"
+        result = report(stopped)
+        if keeper:
+            keeper.keep(result)
+    return delivered(result)
