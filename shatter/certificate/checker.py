@@ -162,8 +162,14 @@ class _Checker:
                 raise Rejected("it needs data, and a distance above 0")
             check(self._data, result.points, size, radii * result.epsilon)
 
+        shown = (
+            ", ".join(map(str, result.points))
+            if self._data and len(result.points) <= 8
+            else f"{len(result.points)} points"
+        )
+        place = f"at {spell(result.epsilon)}, on {shown},"
         for name, sizes, radii in (("packing", result.packing, 1), ("covering", result.covering, 2)):
-            name, lower, upper = f"the {name} number at {spell(result.epsilon)}", sizes.lower, sizes.upper
+            name, lower, upper = f"the {name} number {place}", sizes.lower, sizes.upper
             separated = partial(test, finite.require_separated, lower, radii)
             yield _judge(f"{name} is at least {lower.value}", lower.basis, separated)
             if upper.value is not None:  # a ball of half the distance holds at most one row of a packing

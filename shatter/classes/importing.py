@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
@@ -61,8 +62,8 @@ def table(cells: Any, columns: Sequence[Hashable] | None = None, rows: Sequence[
     if cells.ndim != 2:
         raise InputError(f"a table has rows and columns, and this one has the shape {cells.shape}")
     names = (
-        Names("column", columns or range(cells.shape[1])),
-        Names("row", rows or range(cells.shape[0])),
+        Names("column", _told_apart(columns) if columns else range(cells.shape[1])),
+        Names("row", _told_apart(rows) if rows else range(cells.shape[0])),
         {"data": "table"},
     )
     values = cells if entries is None else entries.data
@@ -70,6 +71,18 @@ def table(cells: Any, columns: Sequence[Hashable] | None = None, rows: Sequence[
         return ValueTable(cells if entries is None else _numbers(entries.toarray()), *names)
     ones = np.nonzero(cells) if entries is None else (entries.row[values != 0], entries.col[values != 0])
     return SetSystem(Incidence.of(ones[0], ones[1], cells.shape), *names)
+
+
+def _told_apart(names: Sequence[Hashable]) -> list[str]:
+    """Evidence goes by name, so a name that is used again gets a number."""
+    taken, uses = {str(name) for name in names}, Counter[str]()
+    found = []
+    for name in map(str, names):
+        uses[name] += 1
+        while uses[name] > 1 and f"{name} ({uses[name]})" in taken:
+            uses[name] += 1
+        found.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
+    return found
 
 
 def _numbers(cells: Any) -> NDArray[Any]:

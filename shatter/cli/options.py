@@ -52,7 +52,9 @@ class _Question(click.Command):
 
 def number(text: Any) -> float:
     """A float, which may be typed as a fraction."""
-    return float(max(-1e300, min(1e300, shatter.exact(text))))
+    if not -1e300 < (value := shatter.exact(text)) < 1e300:
+        raise InputError(f"{text!s:.40} is too large")
+    return float(value)
 
 
 def _settings(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> dict[str, Any]:

@@ -58,8 +58,7 @@ def learning_curve(
         raise InputError(f"the number of trials is at least 1, not {trials}")
     with budget.active():
         source = Distribution(classifier, distribution, points)
-        with budget.paused(), Budget(time_limit=None, seed=budget.random.getrandbits(63)).active():
-            teacher = Teacher(targets(classifier, target, classifier), source, noise)
+        teacher = Teacher(targets(classifier, target, classifier), source, noise)
         experiment = _Experiment(Ledger(classifier), teacher, sizes)
         stopped = attempt(lambda: experiment.run(trials))
         return delivered(

@@ -98,20 +98,18 @@ def structural_risk(
     middle, budget = prepare(classes[(len(rows) - 1) // 2].source, options | {"settings": {}})
     budget.limit *= len(rows)
     with budget.active():
-        with budget.paused(), Budget(time_limit=None, seed=options.get("seed", 0)).active():
-            source = Distribution(middle, distribution, points)
-            teacher = Teacher(targets(middle, target, *classes), source, noise)
-            examples = teacher.examples(samples)
-        found: list[Candidate] = []
+        source, found = Distribution(middle, distribution, points), list[Candidate]()
+        teacher = Teacher(targets(middle, target, *classes), source, noise)
 
         def fit_each() -> None:
+            examples = teacher.examples(samples)
             for place, (row, classifier) in enumerate(zip(rows, classes, strict=True)):
                 ledger, best = Ledger(classifier), None
                 with budget.share(1 / (len(rows) - place)):
                     with budget.share(0.4):
                         settle(ledger)
                     best = fit(classifier, examples.points, examples.labels, 3e6)
-                with budget.extended(1):
+                with budget.extended(0.5):
                     if best:
                         penalty = best_guarantee(proved_setting(ledger, share), samples, (t.UNIFORM, t.ONE_SIDED))
                         error = teacher.error(Labeler(classifier, teacher.tests)(best.hypothesis), examples.truth)

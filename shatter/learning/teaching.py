@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,8 +57,15 @@ class Teacher:
         if not 0 <= noise < 0.5:
             raise InputError(f"the noise is at least 0 and below 1/2, not {noise}")
         self.targets, self.distribution, self.noise = targets, distribution, noise
-        self.tests = distribution.support or distribution.draw(_TESTS)
-        self.on_tests, self.random = Labeler(targets, self.tests), Budget.current().random
+        self.random = Budget.current().random
+
+    @cached_property
+    def tests(self) -> list[Point]:
+        return self.distribution.support or self.distribution.draw(_TESTS)
+
+    @cached_property
+    def on_tests(self) -> Labeler:
+        return Labeler(self.targets, self.tests)
 
     def flipped(self, labels: NDArray[np.uint8]) -> list[int]:
         return [int(label) ^ (self.random.random() < self.noise) for label in labels]

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatter.budget import Budget
+from shatter.errors import InputError
 
 MAX_EXACT = 24  # points of a binary class
 _MAX_WORK = 2**30
@@ -47,6 +48,12 @@ def exact_for_values(cells: NDArray[Any]) -> Fraction:
         if (place := (step & -step).bit_length() - 1) < size - inner:
             rest += (-2 if step >> place & 2 else 2) * cells[:, inner + place, None]
     return Fraction(total, size << size)
+
+
+def require_ordinary(values: NDArray[Any]) -> None:
+    """Squares of these must neither overflow nor vanish in floats."""
+    if (largest := np.abs(values).max(initial=0)) and not 1e-100 <= largest <= 1e100:
+        raise InputError("the largest value is outside 1e-100..1e100; scale them all, as the complexity scales along")
 
 
 def random_signs(count: int, size: int) -> NDArray[np.float64]:

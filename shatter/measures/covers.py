@@ -48,30 +48,28 @@ def covering_numbers(
         ledger = Ledger(classifier)
         with budget.paused():
             sample = sample_of(ledger, points, "`cover`")
-        if not len((table := tabulate(ledger, sample, 0.3)).cells):
-            raise InputError("no hypothesis with a value at every point was found")
-        inquiry = _Inquiry(ledger, table, epsilon, None if range is None else exact(range))
-        stopped = attempt(inquiry.run)
-        sizes = inquiry.sizes()
-        settled = all(size.lower.value == size.upper.value for size in sizes.values())
-        held = (
-            sizes if table.complete else {name: replace(size, upper=Size(value=None)) for name, size in sizes.items()}
+        width, begun = None if range is None else exact(range), list[_Inquiry]()
+
+        def work() -> None:
+            if len((table := tabulate(ledger, sample, 0.3, epsilon)).cells):
+                begun.append(_Inquiry(ledger, table, epsilon, width))
+                begun[0].run()
+
+        stopped = attempt(work)
+        unknown = Sizes(
+            lower=Size(value=1, basis="computed", explanation="no table of the class was made"), upper=Size(value=None)
         )
-        scales = inquiry.scales()
+        nothing: dict[str, Any] = {"packing": unknown, "covering": unknown, "scales": ()}
+        note, found = begun[0].outcome() if begun else (None, nothing)
+        settled = all(found[name].lower.value == found[name].upper.value for name in ("packing", "covering"))
         return delivered(
             Cover(
                 points=evidence.as_given(classifier, sample),
                 epsilon=epsilon,
-                packing=held["packing"],
-                covering=held["covering"],
-                sample=None if table.complete else sizes,
-                sampled=None if table.complete else len(table.cells),
-                range=inquiry.width,
                 dimension=evidence.upper_bound(ledger.ceiling),
-                scales=scales,
-                slope=_slope(scales, len(table.cells)),
-                stopped=ending(stopped, settled=settled and table.complete),
-                **evidence.heading(classifier, "cover", None if table.complete else _SAMPLED.format(len(table.cells))),
+                stopped=ending(stopped, settled=settled),
+                **found,
+                **evidence.heading(classifier, "cover", note),
             )
         )
 
@@ -118,7 +116,15 @@ class _Inquiry:
         covering.dissolve(50)
         budget.spend()
 
-    def sizes(self) -> dict[str, Sizes]:
+    def outcome(self) -> tuple[str | None, dict[str, Any]]:
+        sizes, scales, rows = self._sizes(), self._scales(), len(self.table.cells)
+        found: dict[str, Any] = {"range": self.width, "scales": scales, "slope": _slope(scales, rows)}
+        if self.table.complete:
+            return None, found | sizes
+        held = {name: replace(size, upper=Size(value=None)) for name, size in sizes.items()}
+        return _SAMPLED.format(rows), found | held | {"sample": sizes, "sampled": rows}
+
+    def _sizes(self) -> dict[str, Sizes]:
         packing, covering = self.packings[1], self.covering
         exceeds = covering.at_least > len(covering.wide.rows)
         return {
@@ -153,7 +159,7 @@ class _Inquiry:
             groups=tuple(tuple(data.hypotheses[row] for row in group) for _, group in balls) if data else None,
         )
 
-    def scales(self) -> tuple[Scale, ...]:
+    def _scales(self) -> tuple[Scale, ...]:
         rows, dimension = [], self.ledger.upper
         for scale, packing in self.packings.items():
             epsilon, logs = ratio(scale * self.epsilon), {}

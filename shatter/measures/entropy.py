@@ -13,8 +13,10 @@ from shatter.measures.distributions import Distribution, ladder
 from shatter.questions import evidence
 from shatter.questions.arguments import Options, prepare
 from shatter.questions.counting import Counter
+from shatter.questions.methods import require_hypothesis
 from shatter.questions.scheduler import attempt, delivered, ending
 from shatter.search.ledger import Ledger
+from shatter.search.restriction import Restriction
 
 MAX_POINTS = 1000  # past this, a number of labelings may not fit in a float
 
@@ -40,6 +42,8 @@ def annealed_entropy(
     require_confidence(confidence, trials)
     if not classifier.binary:
         raise InputError("entropy counts labelings, and the class is real-valued; compare the rule with something")
+    if classifier.source.partial:
+        raise InputError(f"{classifier.source} leaves some points without a label, and entropy does not allow that")
     if not 1 <= samples <= MAX_POINTS:
         raise InputError(f"the number of samples is 1..{MAX_POINTS:,}, not {samples}")
     with budget.active():
@@ -47,6 +51,7 @@ def annealed_entropy(
         counts: dict[int, list[tuple[int, int]]] = {size: [] for size in ladder(samples)}
 
         def draw() -> None:
+            require_hypothesis(Restriction(classifier, ()))
             for trial in range(trials):
                 sample = source.draw(samples)
                 for size, found in counts.items():
@@ -58,14 +63,14 @@ def annealed_entropy(
                     budget.status = f"{trial} of {trials} trials"
 
         stopped = attempt(draw)
-        rows = tuple(_row(ledger, size, found, confidence) for size, found in counts.items())
-        is_open = any(low < high for found in counts.values() for low, high in found[: -1 if found[1:] else None])
-        note = "some counts are open: the mean takes their lower ends, and the interval both" if is_open else None
+        rows = tuple(_row(ledger, size, found, confidence) for size, found in counts.items() if counts[samples])
+        is_open = any(low < high for found in counts.values() for low, high in found)
+        note = "some counts are open, which the interval allows for" if is_open else None
         return delivered(
             Measure(
                 size=samples,
                 distribution=source.name,
-                estimate=rows[-1].estimate,
+                estimate=rows[-1].estimate if rows else None,
                 basis="computed",
                 rows=rows,
                 stopped=ending(stopped, settled=stopped == "exhausted"),
@@ -76,7 +81,7 @@ def annealed_entropy(
 
 def _row(ledger: Ledger, size: int, counts: list[tuple[int, int]], confidence: float) -> Expectation:
     most = ledger.at_most(size).theorem.at_most(size)
-    lows, highs = ([float(count) for count in ends] for ends in zip(*counts or [(1, most)], strict=True))
+    lows, highs = ([float(count) for count in ends] for ends in zip(*counts, strict=True))
     found = estimate(lows, highs, 1, float(most), confidence)
     logs: dict[str, Any] = {name: math.log(max(1, getattr(found, name))) for name in ("mean", "low", "high")}
-    return Expectation(m=size, estimate=replace(found, draws=len(counts), **logs), bound=math.log(most))
+    return Expectation(m=size, estimate=replace(found, **logs), bound=math.log(most))

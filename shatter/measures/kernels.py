@@ -14,7 +14,7 @@ from shatter.errors import InputError, suggestion
 from shatter.formula.numbers import exact
 from shatter.measures import inequalities
 from shatter.measures.confidence import estimate, require_confidence
-from shatter.measures.correlations import random_signs
+from shatter.measures.correlations import random_signs, require_ordinary
 from shatter.questions.scheduler import attempt, delivered, ending
 
 KERNELS = ("linear", "polynomial", "gaussian", "precomputed")
@@ -44,8 +44,8 @@ def kernel_rademacher(
     """
     budget, trials = Budget(time_limit=time_limit, seed=seed, progress=progress), 4096 if trials is None else trials
     require_confidence(confidence, trials)
-    if not (0 < norm < np.inf and 0 < width < np.inf and degree >= 1):
-        raise InputError("the norm and the width are above 0, and the degree is at least 1")
+    if not (1e-100 <= norm <= 1e100 and 1e-100 <= width <= 1e100 and degree >= 1):
+        raise InputError("the norm and the width are within 1e-100..1e100, and the degree is at least 1")
     with budget.active():
         gram, draws = _gram(_floats(points), kernel, degree, width), list[float]()
         size = len(gram)
@@ -84,6 +84,7 @@ def _floats(points: Any) -> NDArray[np.float64]:
         raise InputError(f"points are rows of numbers, all of one length: {error}") from None
     if found.ndim not in (1, 2) or not 1 <= len(found) <= MAX_POINTS:
         raise InputError(f"a kernel takes 1..{MAX_POINTS:,} points")
+    require_ordinary(found)
     return found.reshape(len(found), -1)
 
 
@@ -91,12 +92,12 @@ def _gram(points: NDArray[np.float64], kernel: str, degree: int, width: float) -
     if kernel not in KERNELS:
         raise InputError(f"a kernel is one of {', '.join(KERNELS)}, not {kernel!r}{suggestion(kernel, KERNELS)}")
     with np.errstate(all="ignore"):
-        points = (points - points.mean(axis=0)) / width if kernel == "gaussian" else points
-        gram = points if kernel == "precomputed" else points @ points.T
-        if kernel == "gaussian":
-            gram = np.exp(np.minimum(0, gram - gram.diagonal() / 2 - gram.diagonal()[:, None] / 2))
+        if kernel == "gaussian":  # from differences, since products of far points would cancel
+            gram = np.array([np.exp(-np.square((points - point) / width).sum(axis=1) / 2) for point in points])
+        else:
+            gram = points if kernel == "precomputed" else points @ points.T
         gram = (1 + gram) ** degree if kernel == "polynomial" else gram
-    if not np.isfinite(gram).all():
+    if not (np.abs(gram) < 1e250).all():
         raise InputError("the kernel's values are too large for floats, or are not numbers")
     if kernel == "precomputed" and not (
         gram.shape == gram.T.shape and np.allclose(gram, gram.T) and np.linalg.eigvalsh(gram)[0] >= -1e-6 * gram.trace()

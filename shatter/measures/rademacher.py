@@ -78,10 +78,8 @@ def massart(length: float, count: int, size: int) -> float:
 def _values(table: Table, binary: bool) -> NDArray[Any]:
     if binary:
         return 2 * table.cells.astype(np.float32) - 1  # their sums are whole, and so exact
-    try:
-        return np.array(table.cells / table.scale, float)
-    except OverflowError:
-        raise InputError("a value is too large for a float") from None
+    correlations.require_ordinary(np.array([ratio(int(np.abs(table.cells).max(initial=0)), table.scale)], object))
+    return np.array(table.cells.astype(object if table.scale > 2**62 else table.cells.dtype) / table.scale, float)
 
 
 def _centered(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -148,7 +146,7 @@ class _Empirical:
             measured = estimate(self.lows, self.highs, -self.reach, self.reach, self.confidence)
             bounded = _capped(measured, found.get("massart", math.inf))
             found["estimate"] = bounded if "massart" in found else replace(bounded, high=None)
-        return None if table and table.complete else _OPEN if self.binary else _SAMPLED, found
+        return None if not table or table.complete else _OPEN if self.binary else _SAMPLED, found
 
 
 class _Expected:
@@ -158,12 +156,12 @@ class _Expected:
         self.ledger, self.source, self.trials, self.confidence = ledger, source, trials, confidence
         self.draws: dict[int, list[tuple[float, float]]] = {size: [] for size in sizes}
         self.binary, self.size, self.reach, self.rows = ledger.classifier.binary, sizes[-1], 1.0, 0
-        if not self.binary:
-            if not source.support or not (table := tabulate(ledger, source.support, 0.3)).complete:
-                raise InputError("an expectation needs a binary or a finite class; give --points without --samples")
-            self.reach, self.rows = float(_centered(_values(table, False))[1].max()), len(table.cells)
 
     def run(self) -> None:
+        if not self.binary:
+            if not self.source.support or not (table := tabulate(self.ledger, self.source.support, 0.3)).complete:
+                raise InputError("an expectation needs a binary or a finite class; give --points without --samples")
+            self.reach, self.rows = float(_centered(_values(table, False))[1].max()), len(table.cells)
         apply_theorems(self.ledger)
         for trial in range(self.trials):
             Budget.current().spend()
@@ -171,8 +169,8 @@ class _Expected:
             values = _values(table, self.binary)
             values = _centered(values)[0] if table.complete else values
             signs = correlations.random_signs(_BLOCK, self.size)
-            for size, draws in self.draws.items():
-                with Budget.current().extended(0.3):
+            with Budget.current().extended(0.3):
+                for size, draws in self.draws.items():
                     low = max(
                         -self.reach, float(np.mean(correlations.best_agreements(values[:, :size], signs[:, :size])))
                     )
@@ -182,12 +180,13 @@ class _Expected:
     def _row(self, size: int) -> Expectation:
         count = self.rows or self.ledger.at_most(size).theorem.at_most(size)
         bound = min(self.reach, massart(self.reach * math.sqrt(size), count, size))
-        lows, highs = zip(*self.draws[size] or [(0.0, self.reach)], strict=True)
+        lows, highs = zip(*self.draws[size], strict=True)
         found = _capped(estimate(lows, highs, -self.reach, self.reach, self.confidence), bound)
-        return Expectation(m=size, estimate=replace(found, draws=len(self.draws[size])), bound=bound)
+        return Expectation(m=size, estimate=found, bound=bound)
 
     def outcome(self) -> tuple[str | None, dict[str, Any]]:
-        rows = tuple(map(self._row, self.draws))
+        if not (rows := tuple(self._row(size) for size in self.draws if self.draws[self.size])):
+            return None, {"size": self.size, "distribution": self.source.name}
         found = {"size": self.size, "distribution": self.source.name, "rows": rows}
         note = _OPEN if any(low < high for low, high in self.draws[self.size]) else None
         return note, found | {"estimate": rows[-1].estimate, "massart": rows[-1].bound}

@@ -17,15 +17,16 @@ from shatter.classes.classifier import Classifier
 from shatter.classes.data import Integers, first_of_each
 from shatter.classes.explicit import ValueTable
 from shatter.errors import InputError
-from shatter.formula.numbers import Point, exact, spell_point
+from shatter.formula.numbers import Point, Rational, exact, spell, spell_point
 from shatter.formula.polynomials import TooComplex
 from shatter.formula.reals import Undecided, approximate
 from shatter.measures.distributions import Distribution
 from shatter.oracles.answers import Hypothesis, Irrational
 from shatter.questions.arguments import read_points
 from shatter.questions.counting import Counter
+from shatter.questions.methods import require_hypothesis
 from shatter.search.ledger import Ledger
-from shatter.search.restriction import read_labeling
+from shatter.search.restriction import Restriction, read_labeling
 from shatter.search.tabulating import matrix_of, value_columns
 from shatter.upper.theorems import apply_theorems
 
@@ -63,8 +64,8 @@ def sample_of(ledger: Ledger, points: Any, purpose: str) -> Sequence[Point]:
     return found
 
 
-def tabulate(ledger: Ledger, points: Sequence[Point], share: float) -> Table:
-    """It takes at most this share of the time that remains."""
+def tabulate(ledger: Ledger, points: Sequence[Point], share: float, detail: Rational = 1) -> Table:
+    """Listing or sampling takes at most this share of the time that remains. A sample is far finer than `detail`."""
     classifier = ledger.classifier
     if classifier.source.partial:
         raise InputError(f"{classifier.source} leaves some points without a label, so it has no table")
@@ -74,7 +75,9 @@ def tabulate(ledger: Ledger, points: Sequence[Point], share: float) -> Table:
         )
     if table := listed_table(classifier, points):
         return table
-    return _counted(ledger, points, share) if classifier.binary else _sampled(classifier, points, share)
+    require_hypothesis(Restriction(classifier, ()))
+    digits = _DIGITS + max(0, len(spell(detail.denominator // detail.numerator)) - 1)
+    return _counted(ledger, points, share) if classifier.binary else _sampled(classifier, points, share, digits)
 
 
 def listed_table(classifier: Classifier, points: Sequence[Point]) -> Table | None:
@@ -168,7 +171,7 @@ def _counted(ledger: Ledger, points: Sequence[Point], share: float) -> Table:
     return Table(cells, list(found.values()).__getitem__, counter.upper().value)
 
 
-def _sampled(classifier: Classifier, points: Sequence[Point], share: float, most: int = 1000) -> Table:
+def _sampled(classifier: Classifier, points: Sequence[Point], share: float, digits: int, most: int = 1000) -> Table:
     """Those of some random hypotheses that have a value at every point."""
     found, wholes, budget = list[Hypothesis](), list[int](), Budget.current()
     distribution = Distribution(classifier, points=points)
@@ -179,8 +182,8 @@ def _sampled(classifier: Classifier, points: Sequence[Point], share: float, most
                 if hypothesis is not None and not isinstance(hypothesis, Irrational):
                     row = [value(hypothesis) for value in values]
                     if None not in row and all(-(10**20) < approximate(v, 2) < 10**20 for v in row):
-                        wholes += [round(approximate(v, 22 + _DIGITS) * 10**_DIGITS) for v in row]
+                        wholes += [round(approximate(v, 22 + digits) * 10**digits) for v in row]
                         found.append(hypothesis)
             if len(found) == most:
                 break
-    return Table(_array(wholes, len(points)), found.__getitem__, None, 10**_DIGITS, 1)
+    return Table(_array(wholes, len(points)), found.__getitem__, None, 10**digits, 1)

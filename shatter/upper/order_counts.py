@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import itertools
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shatter.formula.numbers import Point
+from shatter.formula.numbers import Point, Rational, ratio
 from shatter.formula.tree import Node
 from shatter.search.growing import take_census
 from shatter.search.kernels import Integers
 from shatter.search.ledger import Ledger, Steps
 from shatter.upper.order_kernel import Orders, State, count_each, most_labelings, wander
 from shatter.upper.order_stages import lay_out
-from shatter.upper.orders import Axes, Shape
+from shatter.upper.orders import Axes, Shape, Values
 
 MAX_ORDERS = 1_000_000  # shattered ones that are kept for one size
 joined = np.concatenate
@@ -46,11 +47,23 @@ def _without(orders: Orders, point: int) -> Orders:
     return renumbered
 
 
+def _spread(points: list[Values], constants: list[Rational]) -> list[Values]:
+    """The same order in plain numbers: between two constants, the values are evenly apart."""
+    plain: dict[Rational, Rational] = {}
+    values = sorted({value for point in points for value in point.values()} - set(constants))
+    for low, high in itertools.pairwise(constants):
+        inside = [value for value in values if low < value < high]
+        parts = 1 << len(inside).bit_length()
+        plain |= {value: ratio(low + (high - low) * Fraction(n, parts)) for n, value in enumerate(inside, 1)}
+    return [{axis: plain.get(value, value) for axis, value in point.items()} for point in points]
+
+
 class Counts:
     """`cost` is the work of one count. Each call has a state of its own, so threads may share this."""
 
     def __init__(self, axes: Axes, shapes: list[list[Shape]], size: int) -> None:
         self.inputs, self.shapes, self.size = axes.formula.inputs, shapes, size
+        self.constants = sorted(axes.constants)
         self.tables = lay_out(axes.cases, [parts for _, parts in axes.groups], shapes)
         state, seed = State.of(self.tables, size), np.zeros(1, np.uint64)
         most_labelings(self.tables, state, 0, 0)
@@ -92,12 +105,13 @@ class Counts:
         """Asks the oracle about points that are in these orders."""
         rows: list[dict[Node, Any]] = [{} for _ in range(self.size)]
         for shapes, choice, order in zip(self.shapes, state.choices, state.orders, strict=True):
+            points = _spread(shapes[choice].points, self.constants)
             for row, place in zip(rows, np.argsort(order), strict=True):
-                row |= shapes[choice].points[place]
+                row |= points[place]
         defaults = {
             Node("input", (), name): span.nearest(0)
             for name, span in zip(self.inputs, ledger.classifier.spans, strict=True)
         }
-        points: list[Point] = [tuple((defaults | row).values()) for row in rows]
-        if all(map(ledger.classifier.contains, points)):
-            yield from take_census(ledger, points)
+        found: list[Point] = [tuple((defaults | row).values()) for row in rows]
+        if all(map(ledger.classifier.contains, found)):
+            yield from take_census(ledger, found)

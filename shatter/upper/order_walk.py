@@ -30,8 +30,8 @@ def walk_orders(ledger: Ledger) -> Steps:
 
 def _walk(ledger: Ledger, axes: Axes, size: int) -> Steps:
     """Ends when this size is no longer wanted, or when the oracle does not confirm a find."""
-    shapes = [next(filter(None, axes.shapes(group, size)), None) for group in range(len(axes.groups))]
-    if None in shapes or (counts := counts_for(axes, [[s] for s in shapes if s], size)).cost > _MAX_COST:
+    shapes = [axes.loosest(group, size) for group in range(len(axes.groups))]
+    if not all(shapes) or (counts := counts_for(axes, shapes, size)).cost > _MAX_COST:
         return
     budget, steps = Budget.current(), 1 + int(_SLICE / counts.cost)
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import networkx as nx
@@ -50,6 +51,7 @@ class Shape(NamedTuple):
     families: dict[Part, Family]
 
 
+@lru_cache(maxsize=4096)
 def sides(leaf: Node) -> tuple[Node, Node] | None:
     """The larger and the smaller side of an atom that compares a variable with another, or with a constant."""
     if leaf.op != "atom" or not leaf.value.is_affine:
@@ -82,8 +84,30 @@ class Axes(NamedTuple):
     def of(formula: Formula) -> Axes | None:
         return Axes(formula, cases, _groups(formula, cases)) if (cases := _cases(formula)) else None
 
+    @property
+    def constants(self) -> set[Rational]:
+        tests = leaves(*_comparisons(self.formula.domain), *(case.form for case in self.cases))
+        return {node.value for node in _operands(tests) if node.op == "number"}
+
+    def _shape(self, group: int, points: list[Values]) -> Shape:
+        return Shape(points, {part: _family(part, points) for part in self.groups[group][1]})
+
     def shapes(self, group: int, size: int) -> Iterator[Shape | None]:
-        return _shapes(self.formula, *self.groups[group], size)
+        """The orders worth trying, and None for each that is left out as another gives every part all that it gives."""
+        orders = list(itertools.islice(_domain_orders(self.formula, *self.groups[group], size), MAX_SHAPES + 1))
+        if len(orders) > MAX_SHAPES:
+            raise TooComplex
+        kept: list[Shape] = []
+        for shape in (self._shape(group, points) for points in orders):
+            Budget.current().spend(2 * len(kept))
+            needless = any(all(own <= other.families[part] for part, own in shape.families.items()) for other in kept)
+            kept += [] if needless else [shape]
+            yield None if needless else shape
+
+    def loosest(self, group: int, size: int) -> list[Shape]:
+        """The order with the fewest ties, if there is any."""
+        orders = _domain_orders(self.formula, *self.groups[group], size)
+        return [self._shape(group, points) for points in itertools.islice(orders, 1)]
 
 
 def _cases(formula: Formula) -> list[Case] | None:
@@ -155,22 +179,21 @@ def _meets(form: Node, values: Values) -> bool:
     return form is TRUE or decide(form, {leaf: _holds(leaf, values) for leaf in leaves(form)}) is TRUE
 
 
-def _orders(axes: list[Node], constants: set[Rational], domain: Node, size: int) -> list[list[Values]]:
-    orders: list[list[Values]] = [[]]
-    for _ in range(size):
-        orders = [[*points, {}] for points in orders]
-        for axis in axes:
-            Budget.current().spend(100 * len(orders))
-            orders = [
-                [*points[:-1], points[-1] | {axis: spot}]
-                for points in orders
-                for taken in [constants.union(*(point.values() for point in points))]
-                for spot in _positions(taken, points[-2][axis] if axis is axes[0] and points[1:] else None)
-            ]
-            if len(orders) > MAX_SHAPES:
-                raise TooComplex
-        orders = [points for points in orders if _meets(domain, points[-1])]
-    return orders
+def _orders(axes: list[Node], constants: set[Rational], domain: Node, size: int) -> Iterator[list[Values]]:
+    """Those with fewer ties come first."""
+
+    def extended(points: list[Values], last: Values) -> Iterator[list[Values]]:
+        Budget.current().spend(30)
+        if len(points) == size:
+            yield points
+        elif len(last) < len(axes):
+            taken = constants.union(last.values(), *(point.values() for point in points))
+            for spot in reversed(_positions(taken, points[-1][axes[0]] if points and not last else None)):
+                yield from extended(points, last | {axes[len(last)]: spot})
+        elif _meets(domain, last):
+            yield from extended([*points, last], {})
+
+    return extended([], {})
 
 
 def _family(part: Part, points: list[Values]) -> Family:
@@ -212,20 +235,11 @@ def _whole_positions(ends: list[int], taken: list[int]) -> list[int]:
     return [*marks[1:-1], *((low + high) // 2 for low, high in itertools.pairwise(marks))]
 
 
-def _shapes(formula: Formula, axes: list[Node], parts: list[Part], size: int) -> Iterator[Shape | None]:
-    """The orders worth trying, and None for each that is left out as another gives every part all that it gives."""
+def _domain_orders(formula: Formula, axes: list[Node], parts: list[Part], size: int) -> Iterator[list[Values]]:
     own = [
         test
         for test in _comparisons(formula.domain)
         if all(n in axes or n.op == "number" for n in _operands(leaves(test)))
     ]
-    constants = {n.value for n in _operands(leaves(*own)) if n.op == "number"}.union(
-        *(part.constants for part in parts if part.inputs)
-    )
-    kept: list[Shape] = []
-    for points in reversed(_orders(axes, constants, all_of(own), size)):  # those with fewer ties come first
-        shape = Shape(points, {part: _family(part, points) for part in parts})
-        Budget.current().spend(2 * len(kept))
-        needless = any(all(shape.families[part] <= other.families[part] for part in parts) for other in kept)
-        kept += [] if needless else [shape]
-        yield None if needless else shape
+    constants = {n.value for n in _operands(leaves(*own)) if n.op == "number"}
+    return _orders(axes, constants.union(*(part.constants for part in parts if part.inputs)), all_of(own), size)

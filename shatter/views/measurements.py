@@ -56,7 +56,11 @@ def _measure(result: Measure) -> tuple[str, list[Line]]:
         head = f"{name} = {spell(result.value)}"
         lines.append(("exact", f"about {float(result.value):.6g}, over all 2^{result.size} signs", result.basis))
     elif found := result.estimate:
-        head = f"{name} is in {_range(found)}" if result.note else f"{name} is about {found.mean:.4g}"
+        head = (
+            f"{name} is in {_range(found)}"
+            if result.note and result.stopped != "settled"
+            else f"{name} is about {found.mean:.4g}"
+        )
         head += " nats" * (result.quantity == "entropy")
         text = f"{_range(found)} with confidence {found.confidence:g}, from {found.draws:,} draws"
         lines.append(("interval", text, result.basis))

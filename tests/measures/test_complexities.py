@@ -109,6 +109,9 @@ def test_intervals_keep_their_confidence(mean):
     ("words", "message"),
     [
         (["entropy", "x -> a*x"], "real-valued"),
+        (["entropy", "margin_halfspaces"], "without a label"),
+        (["rademacher", "x -> a*x where a > 1, a < 0", "--points", "1"], "empty"),
+        (["rademacher", "x -> a*x where a in {0, 1}", "--points", "1e-200"], "scale them"),
         (["entropy", "intervals", "--distribution", "gausian"], "did you mean gaussian"),
         (["entropy", "x <= a where x^2 == 2"], "hardly ever"),
         (["rademacher", "intervals", "--kernel", "linear", "--points", "1"], "name one class"),
@@ -119,3 +122,27 @@ def test_intervals_keep_their_confidence(mean):
 def test_bad_input(command, words, message):
     status, _, err = command(*words)
     assert status == 2 and message in err
+
+
+def test_a_far_point_does_not_blur_the_gaussian_kernel():
+    near, far = (shatter.kernel_rademacher([*range(10), last], kernel="gaussian").estimate for last in (1000, 10**10))
+    assert near == far
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "cover intervals --points 1;2;3 --epsilon 0.2",
+        "rademacher x->(a*x)%31!where!x,a!in!range(31) --samples 5",
+        "rademacher intervals --points 1;2;3",
+        "entropy intervals",
+        "learn intervals",
+        "learn unions_of_intervals --set k=1..2 --samples 100000",
+        "littlestone parities",
+        "natarajan parities",
+        "bounds intervals --epsilon 0.1",
+    ],
+)
+def test_no_time_gives_no_figure(command, words):
+    status, out, _ = command(*(word.replace("!", " ") for word in words.split()), "--time-limit", "1e-9")
+    assert status == 0 and "time limit" in out and "about" not in out

@@ -83,10 +83,18 @@ def test_a_sample_bounds_its_class_from_below_only():
 
 
 @pytest.mark.parametrize(
-    ("epsilon", "claim"), [("1/8", "covering number at 1/8 is at most"), ("1", "packing number at 1 is at least")]
+    ("epsilon", "claim"),
+    [("1/8", "covering number at 1/8, on 0, 1, is at most"), ("1", "packing number at 1, on 0, 1, is at least")],
 )
 def test_evidence_for_another_distance_is_rejected(command, tmp_path, epsilon, claim):
     (table := tmp_path / "table.csv").write_text("0,0\n1,1\n0,1\n")
     saved = json.loads(command("cover", "--table", table, "--epsilon", "1/2", "--json").out) | {"epsilon": epsilon}
     report = shatter.verify(saved, shatter.read_table(str(table)))
     assert any(claim in c.statement and c.fate == "fails" for c in report.claims)
+
+
+def test_repeated_names_are_told_apart():
+    table = shatter.table([[0, 0.5], [1, 0.25], [0.3, 2]], ["p", "p"], ["a", "a", "a (2)"])
+    result = shatter.covering_numbers(table, epsilon=0.1)
+    assert sorted(result.packing.lower.rows) == ["a", "a (2)", "a (3)"]
+    assert shatter.verify(result, table).valid is not False

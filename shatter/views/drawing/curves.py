@@ -68,8 +68,8 @@ def _cover(axis: Any, result: Cover) -> tuple[str, str]:
 
 def _guarantees(axis: Any, result: Guarantees) -> tuple[str, str]:
     setting, counts = result.source, [row.samples for row in result.rows]
-    low, high = math.log10(min(counts)) - 1, math.log10(max(counts)) + 1
-    sizes = sorted({max(1, int(10 ** min(300, low + (high - low) * step / 12))) for step in range(13)})
+    low, high = min(98, math.log10(min(counts)) - 1), min(100, math.log10(max(counts)) + 1)
+    sizes = sorted({max(1, int(10 ** (low + (high - low) * step / 12))) for step in range(13)})
     for place, (row, theorem) in enumerate(zip(result.rows, setting.theorems(), strict=True)):
         errors = [
             (size, setting.error(theorem, size, 16))
