@@ -76,8 +76,10 @@ if TYPE_CHECKING:
     from shatter.questions.growth import growth_function as growth_function
     from shatter.questions.scheduler import Interrupted as Interrupted
     from shatter.questions.verifying import load as load, verify as verify
+    from shatter.readers.families import read_family as read_family
     from shatter.readers.graphs import read_graph as read_graph
-    from shatter.readers.tables import read_family as read_family, read_table as read_table
+    from shatter.readers.points import read_points as read_points
+    from shatter.readers.tables import read_table as read_table
     from shatter.views.pages import figure as figure, html as html, notebook_html as notebook_html
     from shatter.views.terminal import describe as describe
 
@@ -113,8 +115,10 @@ _MODULES = {
     "questions.growth": "growth_function",
     "questions.scheduler": "Interrupted",
     "questions.verifying": "load verify",
+    "readers.families": "read_family",
     "readers.graphs": "read_graph",
-    "readers.tables": "read_family read_table",
+    "readers.points": "read_points",
+    "readers.tables": "read_table",
     "views.pages": "figure html notebook_html",
     "views.terminal": "describe",
 }

@@ -6,7 +6,7 @@ import itertools
 import json
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -46,6 +46,10 @@ class _Question(click.Command):
             given = shatter.load(Path(resume)).hypothesis_class.get("formula")
         if (given is None) == (found is None) and (self.needs_class or found is not None):
             raise InputError("name one class: a formula or a name, or else --graph, --table or --family")
+        if (columns := ctx.params.pop("columns", None)) is not None:
+            if ctx.params.get("points") is None:
+                raise InputError("--columns picks from the file of --points, --graph, --table or --family")
+            ctx.meta["columns"] = columns
         ctx.params["given"] = given if found is None else found
         return super().invoke(ctx)
 
@@ -143,15 +147,16 @@ def some_points(purpose: str) -> Callable[[Any], Any]:
     return click.option("--points", metavar="FILE", help=purpose)
 
 
-def rows_of(points: str, width: int | None) -> list[Any]:
-    return read_points(points, width)
+def rows_of(points: str, inputs: Sequence[str] = ()) -> list[Any]:
+    columns = click.get_current_context().meta.get("columns")
+    return read_points(points, len(inputs) or None, columns=columns, inputs=inputs)
 
 
 def placed(given: object, points: str | None, settings: dict[str, Any]) -> dict[str, Any]:
     """The arguments of a question about the points that the command names."""
     hypothesis_class, rows = shatter.as_class(given, settings), None
     if points is not None:
-        rows = read_names(points) if hypothesis_class.data else rows_of(points, len(hypothesis_class.outline.inputs))
+        rows = read_names(points) if hypothesis_class.data else rows_of(points, hypothesis_class.outline.inputs)
     return {"hypothesis_class": hypothesis_class, "points": rows}
 
 

@@ -37,7 +37,7 @@ def command(given: object, points: str | None, **common: Any) -> Status:
         and not any(common.pop(name) for name in ("samples", "distribution"))
     ):
         del common["jobs"]
-        options.answer(shatter.kernel_rademacher, lambda _: {"points": options.rows_of(points, None), **ball}, **common)
+        options.answer(shatter.kernel_rademacher, lambda _: {"points": options.rows_of(points), **ball}, **common)
     else:
         raise InputError("name one class, or else give --kernel with its options and --points, without --samples")
     return Status.YES

@@ -25,6 +25,13 @@ def ratio(numerator: Rational, denominator: Rational = 1) -> Rational:
     return value.numerator if value.denominator == 1 else value
 
 
+def is_vast(value: object) -> bool:
+    """Is it a rational that is too long to go on computing with?"""
+    return (
+        type(value) is int or type(value) is Fraction
+    ) and value.numerator.bit_length() + value.denominator.bit_length() > 12 * MAX_DIGITS
+
+
 def magnitude(value: Rational) -> Rational:
     """`abs`, whose type a checker cannot follow through a union."""
     return -value if value < 0 else value

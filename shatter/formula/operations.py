@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cmp_to_key
 from typing import Any
 
 from shatter.formula import reals
-from shatter.formula.numbers import MAX_DIGITS, ratio
+from shatter.formula.numbers import MAX_DIGITS, is_vast, ratio
 from shatter.formula.reals import Real, Undecided, Undefined, Value, compare
 
 COMPARISONS = ("<", "<=", "==", "!=")
@@ -62,6 +61,14 @@ def integer_root(number: int, degree: int) -> int:
     return root
 
 
+def _product(total: Any, *factors: Any) -> Any:
+    for factor in factors:
+        total = total * factor
+        if is_vast(total):
+            raise Undecided(f"a product has far more than {MAX_DIGITS:,} digits")
+    return total
+
+
 def _divide(left: Value, right: Value) -> Value:
     return left * reals.inverse(right)
 
@@ -83,7 +90,7 @@ def position(index: Value, count: int) -> int:
 # These need every operand. The others (`and`, `or`, `if`, `pick`) skip what they do not need.
 STRICT: dict[str, Callable[..., Any]] = {
     "+": lambda *terms: sum(terms[1:], terms[0]),
-    "*": lambda *factors: math.prod(factors[1:], start=factors[0]),
+    "*": _product,
     "/": _divide,
     "%": _modulo,
     "^": power,

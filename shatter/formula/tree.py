@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 from weakref import WeakValueDictionary
 
-from shatter.formula.numbers import Rational, ratio
+from shatter.errors import InputError
+from shatter.formula.numbers import MAX_DIGITS, Rational, is_vast, ratio
 from shatter.formula.operations import STRICT, TESTS, position
 from shatter.formula.reals import Real, Undecided, Undefined
 
@@ -128,6 +129,8 @@ def _gather(op: str, args: Iterable[Node]) -> Node:
                 rest.append(part)
             else:
                 total = total * value if neutral else total + value
+                if is_vast(total):
+                    raise InputError(f"a number in the formula grows to far more than {MAX_DIGITS:,} digits")
     if not rest or (neutral and not total and not any(part.partial for part in rest)):
         return number(total)
     if total != neutral or (len(rest) == 1 and rest[0].boolean):  # `1 * (x > a)` stays a number

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from shatter.errors import FormulaError, InputError, suggestion
@@ -13,6 +13,7 @@ from shatter.formula.tree import FALSE, TRUE, ZERO, Node, all_of, any_of, consta
 from shatter.formula.vectors import MAX_SIZE, Shapes, Term
 
 MAX_DEPTH = 150
+_LONG_LOOP = 50
 _UNARY = ("abs", "sqrt", "floor", "relu", "sign", *TRANSCENDENTAL)
 FUNCTIONS = (*_UNARY, "min", "max", "sum", "any", "all", "dot", "norm")
 Scope = Mapping[str, Term]
@@ -31,6 +32,7 @@ class Unroller:
             term = self._term(syntax, scope)
             if isinstance(term, Node):
                 _require_modest(term)
+                self.shapes.spend(_bits(term) // 1024 * 64)
         except FormulaError:
             raise
         except InputError as error:
@@ -67,7 +69,7 @@ class Unroller:
             case "list":
                 return [self.term(part, scope) for part in parts]
             case "generator":
-                return [self.term(parts[0], inner) for inner in self._scopes(parts[1:], scope)]
+                return self._generated(parts[0], parts[1:], scope)
             case "index":
                 return self._entry(self.term(parts[0], scope), self.scalar(parts[1], scope))
             case "signed":
@@ -163,15 +165,20 @@ class Unroller:
             raise self.error("range takes a stop, or a start, a stop and a step that is not 0", call)
         return range(*ends)
 
-    def _scopes(self, loops: tuple[Syntax, ...], scope: Scope) -> Iterator[Scope]:
+    def _generated(self, item: Syntax, loops: tuple[Syntax, ...], scope: Scope) -> list[Term]:
         if not loops:
-            yield scope
-            return
+            return [self.term(item, scope)]
         source, *filters = loops[0].parts
-        for value in self.shapes.vector(self.term(source, scope)):
+
+        def turn(value: Term) -> list[Term]:
             inner = {**scope, loops[0].words[0]: value}
-            if all(self.integer(test, inner) for test in filters):
-                yield from self._scopes(loops[1:], inner)
+            return self._generated(item, loops[1:], inner) if all(self.integer(t, inner) for t in filters) else []
+
+        values = self.shapes.vector(self.term(source, scope))
+        if len(values) > _LONG_LOOP:  # three turns foretell the size, so that too much is refused at once
+            samples = (values[place] for place in (0, len(values) // 2, -1))
+            self.shapes.foresee(len(values) * min(self.shapes.cost_of(partial(turn, value)) for value in samples))
+        return [term for value in values for term in turn(value)]
 
     def _call(self, name: str, arguments: list[Term]) -> Term:
         shapes = self.shapes
@@ -203,8 +210,13 @@ def _require_modest(node: Node) -> None:
         raise InputError(f"the formula unrolls to over {MAX_SIZE:,} operations, or over {MAX_DEPTH} levels")
     if node.op == "^" and all(arg.op == "number" for arg in node.args) and isinstance(node.args[1].value, int):
         raise InputError(f"this power has more than {MAX_DIGITS:,} digits")
-    if node.op == "number" and max(abs(node.value.numerator), node.value.denominator).bit_length() > 4 * MAX_DIGITS:
+    if _bits(node) > 4 * MAX_DIGITS:
         raise InputError(f"this number has more than {MAX_DIGITS:,} digits")
+
+
+def _bits(node: Node) -> int:
+    """Of a number. A long one counts as many operations."""
+    return max(abs(node.value.numerator), node.value.denominator).bit_length() if node.op == "number" else 0
 
 
 def _truth(node: Node) -> Node:

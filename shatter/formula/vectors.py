@@ -25,9 +25,19 @@ class Shapes:
         self.unsized, self.scalars, self.work = [], {}, 0
 
     def spend(self, steps: int) -> None:
+        self.foresee(steps)
         self.work += steps
-        if self.work > MAX_SIZE:
+
+    def foresee(self, steps: int) -> None:
+        if self.work + steps > MAX_SIZE:
             raise InputError(f"the formula unrolls to more than {MAX_SIZE:,} operations")
+
+    def cost_of(self, trial: Callable[[], object]) -> int:
+        """The steps that it takes, which are not counted."""
+        before = self.work
+        trial()
+        self.work, cost = before, self.work - before
+        return cost
 
     def size(self, term: Term) -> int | None:
         if isinstance(term, list):

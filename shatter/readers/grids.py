@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import csv
 import re
 import statistics
+from functools import lru_cache
 from typing import NamedTuple
 
 from shatter.errors import InputError
 from shatter.formula.numbers import Point, Rational, exact
+from shatter.readers.columns import INDEX_HEADERS, Columns, locate
+from shatter.readers.text import SHEET_ERROR, Text, split_cells
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
 _DECIMAL_COMMA = re.compile(r"[-+−]?\d*,\d+([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
-_NO_VALUE = r"#[A-Z]+[/!?]|(?i:[-+]?(nan|inf|n/?a)\s*$)"  # what spreadsheets and programs write in place of a number
+_NO_VALUE = rf"{SHEET_ERROR}|(?i:[-+]?(nan|inf|n/?a)\s*$)"  # what spreadsheets and programs write in place of a number
 _COMMENT = re.compile(rf"\s*(?!{_NO_VALUE})#(?![,;\t])")
-_INDEX_HEADERS = ("", "#", "id", "index", "idx", "no", "no.", "nr", "name", "point", "row", "unnamed: 0")
+_TRUTHS = {"true": 1, "false": 0}
 
 
 class Grid(NamedTuple):
@@ -37,28 +39,77 @@ class _Misread(InputError):
         self.progress = progress
 
 
-def read_grid(text: str, width: int | None, name: str) -> Grid:
+def read_grid(text: Text, width: int | None, name: str, columns: Columns = None) -> Grid:
     """A `width` settles how the cells are split. Without one, the reading with the most columns is taken."""
-    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    lines = [(number, line) for number, line in enumerate(text.content.split("\n"), 1) if line.strip()]
     readings: dict[str, Grid] = {}
     failures = []
-    for separator, words in _SEPARATORS.items():
+    for separator in _candidates(text):
         try:
             rows = _rows(lines, separator)
+            if columns is None:
+                rows = _without_remarks(rows)
+            else:
+                rows = _picked(rows, columns, width, ragged=separator != " ")
+                width = len(rows[-1].cells)
             grid = _grid(rows, width or _usual_width(rows), "a point of this class has" if width else "most rows have")
         except _Misread as failure:
             failures.append(failure)
             continue
         if all(grid.rows != other.rows for other in readings.values()):
-            readings[words] = grid
+            readings[_SEPARATORS.get(separator, separator)] = grid
     if len(readings) > 1 and width:
         raise InputError(f"{name} can be split at {' or at '.join(readings)}; save it with one separator")
     if not readings:
         raise InputError(f"{name}: {max(failures, key=lambda failure: failure.progress)}")
     best = max(readings.values(), key=lambda grid: len(grid.rows[0]))
-    if not width and len(best.rows[0]) == 1 and any("," in line for _, line in lines[-len(best.rows) :]):
+    if (
+        not width
+        and len(best.rows[0]) == 1
+        and failures
+        and not text.separator
+        and any("," in line for _, line in lines[-len(best.rows) :])
+    ):
         raise InputError(f"{name}: {failures[0]}")  # ragged rows, and not one column with decimal commas
     return best
+
+
+def _candidates(text: Text) -> list[str]:
+    """Those that occur. With none, any will do."""
+    return [text.separator] if text.separator else [sign for sign in _SEPARATORS if sign in text.content or sign == ";"]
+
+
+def _picked(rows: list[_Row], columns: Columns, width: int | None, *, ragged: bool) -> list[_Row]:
+    try:
+        header, places = locate(columns, [row.cells for row in rows])
+    except InputError as error:
+        raise _Misread(str(error), max((len(row.cells) for row in rows), default=0) - 10**6) from None
+    if width not in (None, len(places)):
+        raise _Misread(f"--columns names {len(places)}, and a point of this class has {width} coordinates", 10**9)
+    if (start := next((place for place, row in enumerate(rows) if len(row.cells) > max(places)), None)) is None:
+        raise _Misread(f"no line has a column {max(places) + 1}", -1)
+    rows = rows[start if header is None else header :]
+    if not ragged and (odd := next((row for row in rows[1:] if len(row.cells) != len(rows[-1].cells)), None)):
+        raise _Misread(f"lines {odd.line} and {rows[-1].line} differ in length, so blanks cannot tell the columns", 0)
+    return [_Row(line, [cells[place] if place < len(cells) else "" for place in places]) for line, cells in rows]
+
+
+def _without_remarks(rows: list[_Row]) -> list[_Row]:
+    """Drops the last columns if they have a header and only words below it."""
+    if len(rows) < 3 or not (width := len(rows[-1].cells)):
+        return rows
+    header = next(place for place, row in enumerate(rows) if len(row.cells) >= width)
+
+    def is_words(column: int) -> bool:
+        cells = (row.cells[column] for row in rows[header:] if column < len(row.cells))
+        return all(
+            cell[:1].isalpha() and _number(cell) is None and not re.match(_NO_VALUE, cell) for cell in cells if cell
+        )
+
+    kept = next((column + 1 for column in reversed(range(width)) if not is_words(column)), width)
+    if kept == width or len(rows) - header < 3 or not _is_heading(rows[header].cells, kept):
+        return rows
+    return [_Row(line, cells[:kept] + cells[width:]) for line, cells in rows]
 
 
 def _usual_width(rows: list[_Row]) -> int:
@@ -66,7 +117,7 @@ def _usual_width(rows: list[_Row]) -> int:
     if not rows:
         return 1
     length = statistics.mode(len(row.cells) for row in rows if _number(row.cells[-1]) is not None or row is rows[-1])
-    indexed = rows[0].cells[0].lower() in _INDEX_HEADERS and len(rows[0].cells) == length
+    indexed = rows[0].cells[0].lower() in INDEX_HEADERS and len(rows[0].cells) == length
     named = all(_number(row.cells[0]) is None for row in rows)
     shorter_header = len(rows[0].cells) == length - 1 > 1 and _number(rows[0].cells[-1]) is None
     return max(1, length - (indexed or named or shorter_header))
@@ -75,13 +126,7 @@ def _usual_width(rows: list[_Row]) -> int:
 def _rows(lines: list[tuple[int, str]], separator: str) -> list[_Row]:
     rows: list[_Row] = []
     for number, line in lines:
-        spaced = " ".join(line.split()) if separator == " " else line
-        try:
-            cells = [cell.strip() for cell in next(csv.reader([spaced], delimiter=separator, skipinitialspace=True))]
-        except csv.Error as error:
-            raise _Misread(f"line {number}: {error}", 0) from None
-        while cells and not cells[-1]:
-            cells.pop()
+        cells = split_cells(line, None if separator == " " else separator)
         if cells and not _COMMENT.match(line):
             rows.append(_Row(number, cells))
     return rows
@@ -107,7 +152,11 @@ def _grid(rows: list[_Row], width: int, norm: str) -> Grid:
         if len(cells) - skipped != width:
             numeric = sum(_number(cell) is not None for cell in cells)
             found = f"{len(cells) - skipped} column{'s' * (len(cells) - skipped != 1)}"
-            raise _Misread(f"line {line} has {found}, and {norm} {width}", 1000 * place + numeric)
+            raise _Misread(
+                f"line {line} has {found}, and {norm} {width}"
+                + "; --columns picks some" * (len(cells) > width + skipped),
+                1000 * place + numeric,
+            )
         values = [_number(cell) for cell in cells[skipped:]]
         if None in values:
             column = values.index(None) + skipped
@@ -123,7 +172,9 @@ def _is_heading(cells: list[str], width: int) -> bool:
     if cells[0] == "" and cells[1:] == [str(column) for column in range(width)]:
         return True
     words = [word for cell in cells for word in re.split(r"[,;\t]", cell)]
-    numeric = [re.match(rf"\s*([-+−(]?\.?\d|{_NO_VALUE})", word) is not None for word in words]
+    numeric = [
+        re.match(rf"\s*([-+−(]?\.?\d|{_NO_VALUE})", word) is not None or word.lower() in _TRUTHS for word in words
+    ]
     titled = len(cells) > width + 1 and 2 * sum(numeric) < len(cells) and not numeric[0]
     return not any(numeric) or titled
 
@@ -134,14 +185,17 @@ def _leading_columns(header: list[str] | None, body: list[_Row], width: int) -> 
         return 1
     if any(len(row.cells) != width + 1 for row in body[:1]):
         return 0
-    named = not any(re.match(r"[-+−]?\.?\d", row.cells[0]) for row in body)
+    named = not any(re.match(r"[-+−]?\.?\d|(?i:true|false)$", row.cells[0]) for row in body)
     if named or header is None:
         return int(named)
     counts = [row.cells[0] for row in body] in ([str(i + base) for i in range(len(body))] for base in (0, 1))
-    return int(header[0].lower() in _INDEX_HEADERS or (len(header) == width and counts))
+    return int(header[0].lower() in INDEX_HEADERS or (len(header) == width and counts))
 
 
+@lru_cache(maxsize=4096)
 def _number(cell: str) -> Rational | None:
+    if cell.lower() in _TRUTHS:
+        return _TRUTHS[cell.lower()]
     try:
         return exact(cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell)
     except InputError:

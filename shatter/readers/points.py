@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
-import os
 import re
+from collections.abc import Sequence
 
 from shatter.errors import InputError
 from shatter.formula.numbers import Point, exact
+from shatter.readers.columns import Columns
 from shatter.readers.grids import read_grid
-from shatter.readers.text import read_text
+from shatter.readers.text import is_file, read_text
 
 
-def read_points(given: str, width: int | None) -> list[Point]:
-    """`given` is a file's name, `-` for standard input, or the points themselves, as in `-1,0; 1,0`."""
-    if given == "-" or os.path.exists(given):
-        return read_grid(read_text(given), width, given).rows
+def read_points(
+    given: str, width: int | None = None, *, columns: Columns = None, inputs: Sequence[str] = ()
+) -> list[Point]:
+    """`given` is a file's name, `-` for standard input, or the points themselves, as in `-1,0; 1,0`.
+
+    A header that names these `inputs` in another order is followed.
+    """
+    if is_file(given):
+        rows, header, _ = read_grid(read_text(given), width, given, columns)
+        if columns is None and header and sorted(header) == sorted(inputs):
+            return [tuple(row[header.index(name)] for name in inputs) for row in rows]
+        return rows
     if (re.search(r"[^\W\deE]", given) or not re.search(r"\d", given)) and not re.search(r"[,;]", given):
         raise InputError(f'there is no file {given}; points can also be typed, as in --points "0,0; 1,0"')
+    if columns is not None:
+        raise InputError("--columns picks from a file, and these points are typed")
     return _typed(given, width)
 
 
@@ -46,5 +57,5 @@ def _typed_cells(group: str) -> list[str]:
 
 def read_names(given: str) -> list[str]:
     """The points of a class that is given as data."""
-    text = read_text(given) if given == "-" or os.path.isfile(given) else given
-    return [name.strip() for name in re.split(r"[;,\t\r\n]", text) if name.strip()]
+    text = read_text(given).content if is_file(given) else given
+    return [name.strip().strip('"') for name in re.split(r"[;,\t\r\n]", text) if name.strip()]
