@@ -19,6 +19,7 @@ from shatter.errors import InputError
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 MAX_JOBS = 1024
 _OVERRUN = 0.3  # seconds past the limit, after which code that does not look at the clock is stopped
+_LOADING = 0.8  # seconds of loading that may count toward the limit
 T = TypeVar("T")
 Progress = Callable[[float, str], None]
 
@@ -52,6 +53,7 @@ class Budget:
         self._progress = progress
         self._start = time.perf_counter()
         self._pauses = 0
+        self._allowance, self._absorbed = min(_LOADING, self.limit / 5), 0.0
         self._working: bool | None = None  # None before any work, and False while the result is being put together
 
     @staticmethod
@@ -64,7 +66,7 @@ class Budget:
 
     @property
     def remaining(self) -> float:
-        return self.limit - self.seconds
+        return self.limit - self.seconds - self._absorbed
 
     def spend(self, work: float = 0) -> None:
         """Count work, report progress, and raise OutOfTime once the limit has passed."""
@@ -72,7 +74,7 @@ class Budget:
         if self.interrupted and self._working:  # a library swallowed the first one
             raise KeyboardInterrupt
         seconds = self.seconds
-        if seconds > self.limit:
+        if seconds + self._absorbed > self.limit:
             raise OutOfTime
         if self._progress:
             self._progress(seconds, self.status)
@@ -101,7 +103,7 @@ class Budget:
     def compile(self, call: Callable[[], T]) -> T:
         """Run what may have to compile kernels: off the clock, and beside this thread, which stays free for Ctrl-C."""
         outcome: Future[T] = Future()
-        with self.paused():
+        with self.paused(counted=False):
             _start(call, outcome)
             began = self.seconds
             while not wait([outcome], 0.1).done:
@@ -143,14 +145,14 @@ class Budget:
 
     def extended(self, seconds: float) -> AbstractContextManager[None]:
         """For finishing touches: they get this much time beyond the limit, and are dropped when it runs out."""
-        return self._until(max(self.limit, self.seconds + seconds))
+        return self._until(self.limit + max(0, seconds - self.remaining))
 
     def unlimited(self) -> AbstractContextManager[None]:
         return self._until(math.inf)
 
     def share(self, part: float) -> AbstractContextManager[None]:
         """For a first phase: it gets this part of the time that remains, and is left where it is when that runs out."""
-        return self._until(min(self.limit, self.seconds + part * self.remaining))
+        return self._until(self.limit - (1 - part) * max(0, min(self.remaining, 1e9)))
 
     @contextmanager
     def _until(self, seconds: float) -> Iterator[None]:
@@ -162,13 +164,18 @@ class Budget:
             self.limit = limit
 
     @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Leave one-time work, such as loading a solver, off the clock."""
+    def paused(self, *, counted: bool = True) -> Iterator[None]:
+        """Leave one-time work, such as loading a solver, out of `seconds`.
+
+        A little of it counts toward the limit, so that the whole command ends near that.
+        """
         before, self._pauses = self.seconds, self._pauses + 1
         try:
             yield
         finally:
+            part = min(self.seconds - before, self._allowance) if counted and self._pauses == 1 else 0
             self._start += self.seconds - before
+            self._allowance, self._absorbed = self._allowance - part, self._absorbed + part
             self._pauses -= 1
 
 

@@ -47,6 +47,10 @@ class Workers(Generic[T]):
             self._goal, self._stop = goal, self._stop or self._signal()
             self._running.append(self._submit(*task(), self._stop))
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._running)
+
     def results(self) -> list[T]:
         done = [future for future in self._running if future.done()]
         self._running = [future for future in self._running if future not in done]

@@ -40,6 +40,7 @@ def test_a_loop_that_shrinks_is_not_taken_for_too_large():
 def test_numbers_that_explode_in_the_checker_are_not_computed(command):
     saved = json.loads((SAMPLES / "count.json").read_text())
     squares = ", ".join(f"u{i + 1} := u{i}*u{i} + 1" for i in range(17))
+    saved["upper"] = {"value": None}
     saved["class"] = {"formula": f"x <= u17 where u0 := a, {squares}"}
     saved["lower"]["witnesses"] = {key: {"a": "1e99999"} for key in saved["lower"]["witnesses"]}
     assert command("verify", "-", stdin=json.dumps(saved)).status == 1

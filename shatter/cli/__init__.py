@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import threading
@@ -57,7 +58,9 @@ def run(arguments: Sequence[str]) -> int:
     except InputError as error:
         print(f"shatter: {error}", file=sys.stderr)
         return Status.BAD_INPUT
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interruption:
+        if not hasattr(interruption, "result"):
+            print("shatter: interrupted before there was a result", file=sys.stderr)
         return Status.INTERRUPTED
     except BrokenPipeError:
         sys.stdout = None
@@ -77,4 +80,5 @@ def main() -> NoReturn:
         for stream in filter(None, (sys.stdout, sys.stderr)):
             stream.flush()
         os._exit(status)  # a thread may still be compiling, which an orderly exit would crash or wait for
+    gc.freeze()  # the last collection would only go through the solvers' objects
     sys.exit(status)

@@ -61,9 +61,9 @@ def sample_bounds(
     if (facts.measured and samples is None) or (nu is not None and samples is not None):
         raise InputError("an entropy or a Rademacher complexity goes with its --samples, and --nu with --epsilon")
     samples = None if samples is None else whole_number("the number of samples", samples)
-    values, clock = {t.delta: within("delta", delta, 1), t.alpha: within("alpha", alpha, 1)}, Budget()
+    values = {t.delta: within("delta", delta, 1), t.alpha: within("alpha", alpha, 1)}
     facts, heading = _unnamed(facts) if hypothesis_class is None else _of_class(hypothesis_class, facts, options)
-    setting = facts.setting(values)
+    clock, setting = Budget(), facts.setting(values)
     most = setting.values[width]
     epsilon = None if epsilon is None else within("epsilon", epsilon, most, closed=not facts.binary)
     if nu is not None:
@@ -71,7 +71,7 @@ def sample_bounds(
     given = {"epsilon": epsilon, "samples": samples, "delta": delta, "alpha": alpha, "nu": nu or epsilon, "M": most}
     given |= {} if facts.binary else {"range": facts.spread, "c_L": setting.values[t.c_loss]}
     rows = tuple(_row(setting, theorem, epsilon, samples, capacity) for theorem in setting.theorems())
-    heading |= {"source": setting, "seconds": round(clock.seconds, 6)}
+    heading |= {"source": setting, "seconds": round(heading.get("seconds", 0) + clock.seconds, 6)}
     spelled = {name: _plain(value) for name, value in given.items() if value is not None}
     return delivered(Guarantees(given=spelled | ({"loss": loss} if loss else {}), rows=rows, **heading))
 
