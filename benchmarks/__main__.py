@@ -3,7 +3,7 @@
 import argparse
 from importlib import import_module
 
-SUITES = ("oracles", "search", "proofs", "finite", "counting", "explorer")
+SUITES = ("oracles", "search", "proofs", "finite", "counting", "explorer", "everything", "cluster")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
@@ -12,6 +12,7 @@ if __name__ == "__main__":
     parser.add_argument("--graphs", metavar="FOLDER", help="edge lists to time")
     parser.add_argument("--graph-rival", metavar="COMMAND", help="a program for the VC dimension of a graph")
     parser.add_argument("--count-rival", metavar="COMMAND", help="a program that counts the labelings of halfspaces")
+    parser.add_argument("--seed", type=int, default=0, help="of the inputs of `everything`")
     parser.add_argument("--long", action="store_true", help="also run the jobs that take minutes")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):

@@ -25,10 +25,10 @@ def race(*calls: Callable[[], object], rounds: int = 5) -> list[float]:
     return [min(times) for times in zip(*([seconds(call) for call in calls] for _ in range(rounds)), strict=True)]
 
 
-def run(command: Sequence[str], **options: object) -> tuple[str, float, float]:
+def run(command: Sequence[str]) -> tuple[str, float, float]:
     """A process's output, its seconds and its peak megabytes."""
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, **options) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 3):

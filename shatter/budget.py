@@ -18,6 +18,7 @@ from shatter.errors import InputError
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 MAX_JOBS = 1024
+DEFAULT_LIMIT = 10  # seconds
 _OVERRUN = 0.3  # seconds past the limit, after which code that does not look at the clock is stopped
 _LOADING = 0.8  # seconds of loading that may count toward the limit
 T = TypeVar("T")
@@ -36,7 +37,12 @@ class Budget:
     """
 
     def __init__(
-        self, *, time_limit: float | None = 10, seed: int = 0, jobs: int | None = None, progress: Progress | None = None
+        self,
+        *,
+        time_limit: float | None = DEFAULT_LIMIT,
+        seed: int = 0,
+        jobs: int | None = None,
+        progress: Progress | None = None,
     ) -> None:
         if time_limit is not None and not time_limit >= 0:
             raise InputError(f"the time limit is a number of seconds, or 0 for none, not {time_limit}")
@@ -150,9 +156,9 @@ class Budget:
     def unlimited(self) -> AbstractContextManager[None]:
         return self._until(math.inf)
 
-    def share(self, part: float) -> AbstractContextManager[None]:
-        """For a first phase: it gets this part of the time that remains, and is left where it is when that runs out."""
-        return self._until(self.limit - (1 - part) * max(0, min(self.remaining, 1e9)))
+    def share(self, part: float, most: float = math.inf) -> AbstractContextManager[None]:
+        """For a first phase: it gets this part of the time that remains, up to `most` seconds, and is then left."""
+        return self._until(min(self.limit, self.seconds + self._absorbed + min(part * max(0, self.remaining), most)))
 
     @contextmanager
     def _until(self, seconds: float) -> Iterator[None]:

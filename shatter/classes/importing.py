@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import itertools
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
@@ -38,13 +39,9 @@ def graph(edges: Any, *, closed: bool = True) -> SetSystem:
 
 def family(sets: Iterable[Iterable[Hashable]], names: Sequence[Hashable] | None = None) -> SetSystem:
     """A class whose hypotheses are the given sets, on their union."""
-    places, lists = (
-        dict[Hashable, int](),
-        [sorted(s, key=str) if isinstance(s, set | frozenset) else list(s) for s in sets],
-    )
-    columns = np.fromiter(
-        (places.setdefault(element, len(places)) for members in lists for element in members), np.int64
-    )
+    lists = [s if type(s) is list else sorted(s, key=str) if isinstance(s, set | frozenset) else list(s) for s in sets]
+    places = defaultdict[Hashable, int](itertools.count().__next__)
+    columns = np.fromiter(map(places.__getitem__, itertools.chain.from_iterable(lists)), np.int64)
     incidence = Incidence.of(
         np.repeat(np.arange(len(lists)), list(map(len, lists))), columns, (len(lists), len(places))
     )

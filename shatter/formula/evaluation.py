@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -13,6 +14,7 @@ from shatter.formula.tree import Node, minus, walk
 
 Values = Mapping[str, Rational]
 Evaluator = Callable[[Values], Any]
+_DENOMINATOR = operator.attrgetter("denominator")
 _RELATIONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne}
 
 
@@ -64,7 +66,14 @@ def _affine_test(node: Node) -> Evaluator | None:
     read = operator.itemgetter(*list(terms)[1:])
     if len(weights) == 1:
         return lambda values: relation(weights[0] * (v := read(values)).numerator, -offset * v.denominator)
-    return lambda values: relation(sum(map(operator.mul, weights, read(values))), -offset)
+
+    def test(values: Values) -> Any:
+        """In integers, since each sum of fractions would be reduced."""
+        if (scale := math.lcm(*map(_DENOMINATOR, found := read(values)))) > 1:
+            found = [value.numerator * (scale // value.denominator) for value in found]
+        return relation(sum(map(operator.mul, weights, found)), -offset * scale)
+
+    return test
 
 
 def _operation(node: Node, args: list[Evaluator]) -> Evaluator:

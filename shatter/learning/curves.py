@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from shatter.budget import Budget
+from shatter.budget import DEFAULT_LIMIT, Budget
 from shatter.certificate.measurements import Curve, Errors, Lesson
 from shatter.errors import InputError
 from shatter.formula.numbers import Rational, ratio
@@ -87,7 +87,7 @@ class _Experiment:
 
     def run(self, trials: int) -> None:
         budget, source, support = Budget.current(), self.classifier.source, self.teacher.distribution.support
-        with budget.share(0.25):
+        with budget.share(0.25, most=DEFAULT_LIMIT):
             settle(self.ledger)
         finite = source.data or self.ledger.places.domain or (source.definition and self.classifier.space.table)
         if support and finite and (not source.data or source.data.size * len(support) <= MAX_CELLS):

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
-from shatter.budget import Budget
+from shatter.budget import DEFAULT_LIMIT, Budget
 from shatter.certificate.measurements import Candidate, Selection
 from shatter.classes.classifier import Classifier
 from shatter.classes.naming import as_class
@@ -106,7 +106,7 @@ def structural_risk(
             for place, (row, classifier) in enumerate(zip(rows, classes, strict=True)):
                 ledger, best = Ledger(classifier), None
                 with budget.share(1 / (len(rows) - place)):
-                    with budget.share(0.4):
+                    with budget.share(0.4, most=DEFAULT_LIMIT):
                         settle(ledger)
                     best = fit(classifier, examples.points, examples.labels, 3e6)
                 with budget.extended(0.5):

@@ -23,7 +23,7 @@ def _table(table: Any) -> NDArray[Any]:
     if (
         cells.ndim != 2
         or not cells.size
-        or cells.min() < 0
+        or (cells.dtype.kind not in "bu" and cells.min() < 0)
         or cells.max() > 1
         or (cells.dtype.kind == "f" and (cells % 1).any())
     ):

@@ -102,7 +102,7 @@ class _Inquiry:
         packing.improve()
         wide.improve()
         covering.improve(packing.near)
-        with budget.share(0.2):
+        with budget.share(0.2, most=1):  # only Theorem 10 needs the dimension
             settle(self.ledger)
         with budget.share(0.3):
             covering.dissolve(1)

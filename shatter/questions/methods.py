@@ -110,6 +110,8 @@ def _beyond_listing(ledger: Ledger, spanning: Turn) -> bool:
 
 def _later(module: str, method: str, ledger: Ledger) -> Steps:
     """A method whose libraries load when its first turn comes."""
+    if not ledger.targets:
+        return
     with Budget.current().paused():
         steps = getattr(import_module(f"shatter.{module}"), method)
     yield from steps(ledger)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import statistics
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 from shatter.errors import InputError
 from shatter.formula.numbers import Point, Rational, exact
@@ -138,7 +139,8 @@ def _grid(rows: list[_Row], width: int, norm: str) -> Grid:
     if not body:
         raise _Misread("there are no rows of numbers", -1)
     skipped = _leading_columns(header, body, width)
-    commas = [cell for row in body for cell in row.cells[skipped:] if _DECIMAL_COMMA.fullmatch(cell)]
+    numbers = {cell: _number(cell) for cell in dict.fromkeys(chain.from_iterable(row.cells[skipped:] for row in body))}
+    commas = [cell for cell in numbers if "," in cell and _DECIMAL_COMMA.fullmatch(cell)]
     if commas and all(map(_THOUSANDS.fullmatch, commas)):
         raise _Misread(
             f"{commas[0]} may have a decimal comma or a thousands separator; write a point or nothing", 10**9
@@ -147,7 +149,7 @@ def _grid(rows: list[_Row], width: int, norm: str) -> Grid:
         raise _Misread(
             f"line {rows[start - 1].line} names {len(header[0].split(','))} columns, and the class takes 1", 10**9
         )
-    points = []
+    points, failed = [], {cell for cell, value in numbers.items() if value is None}
     for place, (line, cells) in enumerate(body):
         if len(cells) - skipped != width:
             numeric = sum(_number(cell) is not None for cell in cells)
@@ -157,12 +159,12 @@ def _grid(rows: list[_Row], width: int, norm: str) -> Grid:
                 + "; --columns picks some" * (len(cells) > width + skipped),
                 1000 * place + numeric,
             )
-        values = [_number(cell) for cell in cells[skipped:]]
-        if None in values:
+        values: tuple[Any, ...] = tuple(map(numbers.__getitem__, cells[skipped:]))
+        if not failed.isdisjoint(cells[skipped:]):
             column = values.index(None) + skipped
             problem = f"{cells[column][:40]!r} is not a number" if cells[column] else "the cell is empty"
             raise _Misread(f"line {line}, column {column + 1}: {problem}", 1000 * place + width - values.count(None))
-        points.append(tuple(value for value in values if value is not None))
+        points.append(values)
     names = [row.cells[0] for row in body] if skipped and body[0].cells[0] else None
     return Grid(points, header[-width:] if header and len(header) in (width, width + skipped) else None, names)
 
@@ -197,6 +199,6 @@ def _number(cell: str) -> Rational | None:
     if cell.lower() in _TRUTHS:
         return _TRUTHS[cell.lower()]
     try:
-        return exact(cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell)
+        return exact(cell.replace(",", ".") if "," in cell and _DECIMAL_COMMA.fullmatch(cell) else cell)
     except InputError:
         return None

@@ -110,9 +110,11 @@ def split_cells(line: str, separator: str | None) -> list[str]:
             )
         except csv.Error as error:
             raise InputError(f"cannot split {line[:40]!r}: {error}") from None
-    else:
+    elif separator:
         cells = line.split(separator)
-    cells = [cell.strip() for cell in cells]
+    else:
+        return line.split()
+    cells = list(map(str.strip, cells))
     while cells and not cells[-1]:
         cells.pop()
     return cells

@@ -33,7 +33,7 @@ def span(ledger: Ledger) -> Steps:
     found: list[list[Point]] = []
     for centered, level in itertools.product((False, True), levels):
         candidates = (point if level is None else (*point, level) for point in _candidates(ledger, centered))
-        points = yield from _independent(classifier, candidates, ledger.upper or 0)
+        points = yield from _independent(ledger, candidates)
         if len(points) <= MAX_LISTED:
             yield from _enumerate(ledger, points)
         elif sample := shattered_by_rank(classifier, points):
@@ -71,17 +71,21 @@ def _boundary(classifier: Classifier, point: Point) -> Polynomial | None:
     return max(found, key=lambda polynomial: (polynomial.degree, len(polynomial.terms)), default=None)
 
 
-def _independent(
-    classifier: Classifier, candidates: Iterable[Point], wanted: int
-) -> Generator[None, None, list[Point]]:
-    space, points = Span(), list[Point]()
+def _independent(ledger: Ledger, candidates: Iterable[Point]) -> Generator[None, None, list[Point]]:
+    """On the way to many points, it offers fewer, in case time runs out."""
+    classifier, wanted, space, points, milestone = ledger.classifier, ledger.upper or 0, Span(), list[Point](), 16
     for point in candidates:
         if len(points) >= wanted:
             break
         if (boundary := _boundary(classifier, point)) and space.add(varying(approximated(boundary))):
             points.append(point)
+        if len(points) == milestone <= wanted / 2:
+            milestone *= 8
+            if sample := shattered_by_rank(classifier, points):
+                ledger.offer(sample)
         Budget.current().spend(100)
-        yield
+        if len(points) > 16 or wanted < 32:  # the other methods could only find fewer
+            yield
     return points
 
 

@@ -96,9 +96,11 @@ def _dimension(result: Bounds) -> tuple[str, list[Line]]:
     if result.upper.theorem:
         lines.append(("", f"Theorem: {result.upper.theorem}.", None))
     if rows := result.growth:
-        shown = rows if len(rows) <= 7 else rows[-4:]
-        text = "   ".join(f"m = {row.m}: {interval(row.lower.value, row.upper.value)}" for row in shown)
-        lines.append(("growth", text if shown is rows else f"2^m up to m = {shown[0].m - 1}   {text}", None))
+        shown = rows if len(rows) <= 7 else rows[result.lower.value :]
+        cells = [f"m = {row.m}: {interval(row.lower.value, row.upper.value)}" for row in shown]
+        lines.append(
+            ("growth", "   ".join([f"2^m up to m = {result.lower.value}"] * (shown is not rows) + cells), None)
+        )
     if published := result.published:
         claimed = published.value
         wrong = result.meets(claimed, claimed) is False if isinstance(claimed, int) else result.upper.value is not None
@@ -137,6 +139,8 @@ def _shattering(lower: Lower) -> str:
 def _translation(lower: Lower) -> list[Line]:
     if lower.pairs:
         return [("values", ", ".join(" or ".join(map(spell, pair)) for pair in lower.pairs), None)]
+    if lower.thresholds and len(lower.thresholds) > 4 and len(set(lower.thresholds)) == 1:
+        return [("thresholds", f"{spell(lower.thresholds[0])} at each point", None)]
     if not lower.thresholds or len(lower.thresholds) > _MAX_NUMBERS:
         return []
     shift = ", ".join(spell(-level) for level in lower.thresholds)
