@@ -37,5 +37,5 @@ def nearest_prototypes(k: int = 3, d: int = 2) -> HypothesisClass:
     """The label of the nearest of k labeled points of R^d. A tie between labels gives 1."""
     require_sizes(k=k, d=d)
     gap = "sum((c[j][m] - c[i][m])*(2*x[m] - c[i][m] - c[j][m]) for m in range(d))"
-    rule = f"any(label[i] == 1 and all({gap} <= 0 for j in range(k) if j != i) for i in range(k))"
+    rule = f"any(label[i] == 1 and all(label[j] == 1 or {gap} <= 0 for j in range(k) if j != i) for i in range(k))"
     return FormulaClass(f"x[d] -> {rule} where label in {{0, 1}}", k=k, d=d)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from shatter.certificate import convexity, counting, margins, patterns, rank, warren
+from shatter.certificate import cases, convexity, counting, margins, patterns, rank, warren
 from shatter.certificate.claims import Rejected, Theorem
 from shatter.certificate.refutation import refutation
 from shatter.certificate.result import Json
@@ -25,6 +25,7 @@ THEOREMS: dict[str, Callable[[Formula], Theorem]] = {
     "cells": patterns.cells,
     "products": patterns.products,
     "warren": warren.warren,
+    "cases": cases.cases,
     "range": margins.narrow_range,
     "norms": margins.bounded_norms,
 }

@@ -14,6 +14,7 @@ from shatter.formula.domains import Range
 from shatter.formula.evaluation import evaluator
 from shatter.formula.numbers import Point, Rational, exact
 from shatter.formula.reals import Undecided, approximate
+from shatter.formula.tree import assign
 from shatter.oracles.answers import Answer, Hypothesis, Labels, Obstruction, Oracle
 from shatter.oracles.derived import ParameterSpace
 
@@ -82,6 +83,14 @@ class Classifier:
             return one
         zero = self.space.evaluator(self.formula.contrary.at(point))
         return lambda hypothesis: _side(one(hypothesis), zero(hypothesis))
+
+    def rule_of(self, hypothesis: Hypothesis) -> Callable[[Point], Any]:
+        """The function from a point to this hypothesis's label. It serves many points as `labeler` many hypotheses."""
+        if not (formula := self.formula) or formula.contrary:
+            return lambda point: self.labeler(point)(hypothesis)
+        Budget.current().spend(8 * formula.rule.size)
+        rule = evaluator(assign(formula.rule, hypothesis))
+        return lambda point: rule(dict(zip(formula.inputs, point, strict=True)))
 
     def _label(self, point: Point, hypothesis: Hypothesis) -> bool:
         value = self._own(self.source.value, hypothesis, point[: self.dimension])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -29,16 +29,13 @@ class Labeler:
         if not classifier.binary or classifier.source.partial:
             raise InputError("learning is of a binary class that labels every point; compare the rule with something")
         self.classifier, self.points = classifier, points
-        self._labelers: list[Callable[[Hypothesis], Any]] | None = None
 
     def __call__(self, hypothesis: Hypothesis, first: int | None = None) -> NDArray[np.uint8]:
-        if self._labelers is None:
-            self._labelers = [self.classifier.labeler(point) for point in self.points]
-        labels, budget = [], Budget.current()
-        for labeler in self._labelers[:first]:
+        labels, budget, rule = [], Budget.current(), self.classifier.rule_of(hypothesis)
+        for point in self.points[:first]:
             budget.spend(5)
             try:
-                labels.append(bool(labeler(hypothesis)))
+                labels.append(bool(rule(point)))
             except Undecided:  # on the boundary, as far as enclosures tell
                 labels.append(False)
         return np.array(labels, np.uint8)

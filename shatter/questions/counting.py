@@ -15,14 +15,12 @@ from shatter.questions import evidence
 from shatter.questions.arguments import Options, prepare, read_points, read_thresholds, with_thresholds
 from shatter.questions.methods import require_hypothesis
 from shatter.questions.scheduler import attempt, delivered, ending
-from shatter.search.counting.structure import structure
+from shatter.search.counting.structure import MAX_EVALUATIONS, MAX_WITNESSES, structure
 from shatter.search.ledger import MAX_LISTED, Ledger, Sample
 from shatter.search.restriction import Census, Restriction, spell_labeling
 from shatter.search.spanning import shattered_by_rank
 from shatter.upper.theorems import apply_theorems
 
-_MAX_WITNESSES = 2**MAX_LISTED
-_MAX_EVALUATIONS = 200_000
 MAX_EFFORT = 1e10
 
 
@@ -88,14 +86,14 @@ class Counter:
         if not self.ranked:
             require_hypothesis(Restriction(classifier, ()))
             self.total, listed = structure(classifier, self.points)
-            if self.listing or self.total is None or (witnessed and self.total <= _MAX_WITNESSES):
+            if self.listing or self.total is None or (witnessed and self.total <= MAX_WITNESSES):
                 self._collect(self._evaluated(listed) if listed else self._asked(self.total or limit))
 
     def _collect(self, labelings: Iterator[tuple[int, Hypothesis]]) -> None:
         budget, data = Budget.current(), self.classifier.source.data
         for labeling, witness in labelings:
             self.found += 1
-            if self.listing is True or self.found <= _MAX_WITNESSES:
+            if self.listing is True or self.found <= MAX_WITNESSES:
                 self.witnesses[labeling] = witness
             if callable(self.listing):
                 self.listing(spell_labeling(labeling, len(self.points)), data.named(witness) if data else witness)
@@ -104,7 +102,7 @@ class Counter:
 
     def _evaluated(self, listed: Iterator[tuple[int, Hypothesis]]) -> Iterator[tuple[int, Hypothesis]]:
         """Witnesses that were built exactly are evaluated only if the result is to call them checked."""
-        self.evaluated = (self.total or 0) * len(self.points) <= _MAX_EVALUATIONS
+        self.evaluated = (self.total or 0) * len(self.points) <= MAX_EVALUATIONS
         restriction = Restriction(self.classifier, self.points if self.evaluated else ())
         for labeling, witness in listed:
             if self.evaluated and restriction.labeling_of(witness) != labeling:

@@ -54,7 +54,7 @@ def lower_bound(classifier: Classifier, sample: Sample, value: int) -> Lower:
         basis="checked" if (classifier.formula or data) and rational and (witnesses or sample.by_rank) else "computed",
         points=as_given(classifier, sample.points),
         thresholds=tuple(point[-1] for point in sample.points) if classifier.thresholded else None,
-        witnesses=None if sample.by_rank else witnesses,
+        witnesses=None if sample.by_rank or sample.counted else witnesses,
         argument="rank" if sample.by_rank else None,
         hypothesis=None if sample.pivot is None else dict(sample.pivot),
     )

@@ -10,15 +10,15 @@ from shatter.errors import InputError
 from shatter.oracles.answers import Obstruction
 from shatter.questions.scheduler import Turn, run_briefly, take_turns
 from shatter.search.growing import climb, grow
-from shatter.search.ledger import Ledger, Steps
+from shatter.search.ledger import MAX_LISTED, Ledger, Steps
 from shatter.search.restriction import Restriction
 from shatter.search.simplifying import round_witnesses, simplify
 from shatter.search.spanning import span
 from shatter.search.thresholds import guess_thresholds
 from shatter.upper.shapes import is_piecewise_linear
-from shatter.upper.theorems import apply_theorems
+from shatter.upper.theorems import apply_theorems, split_cases
 
-_ROUNDABOUT = ("extremes", "convex-position", "alternations", "cells", "products")
+_ROUNDABOUT = ("extremes", "convex-position", "alternations", "cells", "products", "cases")
 _TIGHT = ("extremes", "convex-position", "zeros")  # a large bound from these means a large set to find
 _Z3_REACH = 7  # z3 seldom settles whether more points than this are shattered
 _GRACE = 0.4  # seconds
@@ -51,6 +51,7 @@ def _turns(ledger: Ledger) -> list[Turn]:
     else:
         turns = [Turn(span(ledger), share=5), Turn(grow(ledger), delay=2_000, share=0.3)]
     turns += [Turn(climb(ledger), delay=2_000, share=0.5)] * bool(ledger.up_to)
+    turns += [Turn(_later("search.tallying", "tally", ledger), delay=2_000, share=30)] * (ledger.up_to > MAX_LISTED)
     outline = ledger.classifier.source.outline
     if ledger.fixed or outline.count(outline.inputs) is not None:
         turns.append(Turn(_later("search.exhaustion", "exhaust", ledger), delay=30_000, share=8))
@@ -62,6 +63,7 @@ def _turns(ledger: Ledger) -> list[Turn]:
     turns.append(Turn(_later("search.annealing.method", "anneal", ledger), delay, 3, streaky=True))
     turns.append(Turn(_later("upper.refuting", "refute", ledger), 10_000, 5 if linear else 0.3, fades_at=_Z3_REACH))
     if not ledger.fixed:
+        turns.append(Turn(split_cases(ledger), 9_000))
         turns.append(Turn(_later("upper.refuting", "refute_relaxation", ledger), 10_000, 3, fades_at=_Z3_REACH))
         turns.append(Turn(_later("upper.ordering", "try_orders", ledger), 100_000 if ledger.up_to else 400_000, 6))
         turns.append(Turn(_later("upper.order_walk", "walk_orders", ledger), 150_000, 3, streaky=True))

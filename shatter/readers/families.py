@@ -38,14 +38,19 @@ def read_family(name: str, *, columns: Columns = None) -> SetSystem:
             n: [row[p] for p in places if p < len(row)]
             for n, row in list(rows.items())[0 if header is None else header + 1 :]
         }
-    rows, indexed = _below_headings(rows, name)
-    if columns is None and not names and (indexed or _are_named(rows)):
+    rows, indexed = _below_headings(rows, name) if not _is_braced(lines, rows) else (rows, False)
+    if columns is None and not names and not _is_braced(lines, rows) and (indexed or _are_named(rows)):
         names, rows = {number: row[0] for number, row in rows.items() if row}, {n: row[1:] for n, row in rows.items()}
     labels = [names.get(number, "") for number in rows]
     sets, spelled = list(rows.values()), _elements(rows.values())
     if any(cell in _EMPTY or plain_name(cell, name) != cell for cell in spelled):
         sets = [[plain_name(cell, name) for cell in row if cell not in _EMPTY] for row in sets]
     return family(sets, labels if all(labels) and len(set(labels)) == len(labels) else list(rows))
+
+
+def _is_braced(lines: dict[int, str], rows: Rows) -> bool:
+    """A first row in braces is a set, and holds nothing but elements."""
+    return bool(rows) and lines[next(iter(rows))].lstrip(' "').startswith(("{", "["))
 
 
 def _separator(lines: list[str]) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,6 +29,7 @@ class Sample:
     witnesses: Mapping[int, Hypothesis] = field(default_factory=dict)
     by_rank: bool = False
     pivot: Hypothesis | None = None
+    counted: int = 0  # labelings that were counted and not found
 
     @staticmethod
     def of(restriction: Restriction) -> Sample:
@@ -37,7 +39,7 @@ class Sample:
 
     @property
     def count(self) -> int:
-        return 1 << len(self.points) if self.by_rank else len(self.witnesses)
+        return 1 << len(self.points) if self.by_rank else self.counted or len(self.witnesses)
 
     @property
     def shattered(self) -> bool:
@@ -87,13 +89,22 @@ class Ledger:
         return Places(self.classifier)
 
     def offer(self, found: Restriction | Sample) -> None:
+        """For the growth function, the first points of a sample count as well."""
         found = Sample.of(found) if isinstance(found, Restriction) else found
         size = len(found.points)
-        if size not in self.samples or found.count > self.samples[size].count:
+        parts = [found]
+        for m in sorted((m for m in self.targets if self.up_to and m < size and found.witnesses), reverse=True):
+            parts.append(parts[-1].first(m))
+        if sum(map(self._keep, parts)):
+            self._update()
+
+    def _keep(self, found: Sample) -> bool:
+        size = len(found.points)
+        if better := size not in self.samples or found.count > self.samples[size].count:
             self.samples[size] = found
             if found.shattered and size >= len(self.largest.points):
                 self.largest = found
-            self._update()
+        return better
 
     def prove(self, bound: Bound) -> None:
         self.bounds = [
@@ -149,7 +160,8 @@ class Ledger:
         if self.on_change:
             self.on_change()
         if self.up_to:
-            reached = {m: self.at_least(m).count for m in range(self.lower + 1, self.up_to + 1)}
+            counts = (self.samples[m].count if m in self.samples else 0 for m in range(self.up_to + 1))
+            reached = dict(itertools.islice(enumerate(itertools.accumulate(counts, max)), self.lower + 1, None))
             self.targets = {m: n + 1 for m, n in reached.items() if n < self.at_most(m).theorem.at_most(m)}
             Budget.current().status = f"{self.up_to - len(self.targets)} of {self.up_to} rows settled"
             return

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shatter.budget import Budget
 from shatter.classes.classifier import Classifier
@@ -16,6 +16,8 @@ from shatter.oracles.answers import Hypothesis, Irrational, Obstruction, Oracle
 if TYPE_CHECKING:
     from shatter.search.annealing.fitting import Fitter
 
+_MANY = 64  # points; preparing each for the oracle then costs more than the first answer needs
+_DIRECT = 20
 _REMEMBERED = 64  # groups of clashing points to try before asking the oracle, which costs about as much
 
 
@@ -34,6 +36,10 @@ def read_labeling(text: str) -> int:
     return int(text[::-1] or "0", 2)
 
 
+def _spaced(places: list[int]) -> list[int]:
+    return places[:: 1 + len(places) // (_MANY // 3)]
+
+
 class Restriction:
     """Every witness here has been evaluated exactly, except for those that are marked Irrational."""
 
@@ -50,12 +56,17 @@ class Restriction:
         self.classifier, self.points = classifier, tuple(points)
         self.everyone = (1 << len(points)) - 1
         self.witnesses: dict[int, Hypothesis] = {}
-        self._labelers = [(1 << place, classifier.labeler(point)) for place, point in enumerate(points)]
+        self._direct = _DIRECT * (len(points) > _MANY)  # evaluations left before the points are prepared for more
+        self._sifts = len(points) > _MANY
         self._obstructions: dict[int, dict[int, dict[int, Obstruction]]] = {}  # by last point, points and labels
         self._budget = Budget.current()
         self._cost = 5 + len(points) * (classifier.formula.rule.size / 3 if classifier.formula else 10)
         for hypothesis in known:
             self.record(hypothesis)
+
+    @cached_property
+    def _labelers(self) -> list[tuple[int, Callable[[Hypothesis], Any]]]:
+        return [(1 << place, self.classifier.labeler(point)) for place, point in enumerate(self.points)]
 
     @cached_property
     def _oracle(self) -> Oracle:
@@ -74,6 +85,10 @@ class Restriction:
         try:
             if not self.classifier.admits(hypothesis):
                 return None
+            if self._direct:
+                self._direct -= 1
+                labels = map(self.classifier.rule_of(hypothesis), self.points)
+                return read_labeling("".join("1" if label else "0" for label in labels))
             return sum([bit for bit, labeler in self._labelers if labeler(hypothesis)])
         except Undecided:
             return None
@@ -90,6 +105,8 @@ class Restriction:
         places = [place for place in range(asked.bit_length()) if asked >> place & 1]
         self._budget.spend(10 + len(places))
         wanted = {place: labels >> place & 1 == 1 for place in places}
+        if self._sifts and (outcome := self._sift(asked, labels, places)) is not None:
+            return outcome
         answer = self._oracle(wanted)
         if self.numeric and (answer is None or isinstance(answer, Irrational)):
             for guess in self.fitter.guesses(wanted):
@@ -105,6 +122,25 @@ class Restriction:
             self.witnesses.setdefault(labels, answer)
             return labels
         return self._confirm(answer, asked, labels)
+
+    def _sift(self, asked: int, labels: int, places: list[int]) -> int | Obstruction | None:
+        """For a first question on many points: asks about a few, and adds some of those that the answer gets wrong.
+
+        An obstruction from a class's own oracle is not taken over, since its reason may name points by place.
+        """
+        self._sifts, chosen = not places, _spaced(places)
+        while 0 < len(chosen) <= len(places) / 2:
+            part = Restriction(self.classifier, [self.points[place] for place in chosen])
+            part._sifts = False
+            outcome = part.decide(part.everyone, sum((labels >> place & 1) << i for i, place in enumerate(chosen)))
+            if isinstance(outcome, Obstruction) and not self.classifier.has_own_oracle:
+                return self._remember(Obstruction(chosen[i] for i in outcome.points), asked, labels)
+            if not isinstance(outcome, int) or isinstance(hypothesis := part.witnesses[outcome], Irrational):
+                return None
+            if (found := self.record(hypothesis)) is None or not (wrong := (found ^ labels) & asked):
+                return found
+            chosen += _spaced([place for place in places if wrong >> place & 1])
+        return None
 
     def _confirm(self, answer: object, asked: int, labels: int) -> int | None:
         if not isinstance(answer, Mapping):

@@ -29,7 +29,8 @@ def span(ledger: Ledger) -> Steps:
     classifier = ledger.classifier
     levels: list[Rational | None] = [0, Fraction(1, 2), 1] if classifier.thresholded else [None]
     if classifier.thresholded and classifier.formula and len(leaves(simplified_rule(classifier.formula))) > 1:
-        levels.reverse()  # 0 is often the edge of such a function's range, where a threshold shows little
+        # 0 is often the edge of such a function's range, where a threshold shows little. 1 may be, but reads better.
+        levels = [1, Fraction(1, 2), 0] if (ledger.upper or 0) <= MAX_LISTED else [Fraction(1, 2), 1, 0]
     found: list[list[Point]] = []
     for centered, level in itertools.product((False, True), levels):
         candidates = (point if level is None else (*point, level) for point in _candidates(ledger, centered))

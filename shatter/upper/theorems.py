@@ -9,7 +9,7 @@ from shatter.certificate import counting
 from shatter.certificate.arguments import THEOREMS, derive
 from shatter.certificate.claims import Rejected, Theorem
 from shatter.classes.linear import ConstraintClass, FeatureClass
-from shatter.search.ledger import Bound, Ledger
+from shatter.search.ledger import Bound, Ledger, Steps
 
 
 def apply_theorems(ledger: Ledger) -> None:
@@ -17,12 +17,9 @@ def apply_theorems(ledger: Ledger) -> None:
     if ledger.has_theorems:
         return
     ledger.has_theorems = True
-    for argument in THEOREMS if formula else ():
-        Budget.current().spend()
-        with suppress(Rejected):
-            assert formula
-            ledger.prove(Bound(derive(formula, argument), "checked", argument))
     if formula:
+        for argument in (argument for argument in THEOREMS if argument != "cases"):
+            _apply(ledger, argument)
         return
     if source.data:
         ledger.prove(Bound(counting.at_most_hypotheses(source.data.size), "checked", "class-size"))
@@ -33,3 +30,16 @@ def apply_theorems(ledger: Ledger) -> None:
         )
     if isinstance(source, ConstraintClass) and (count := source.space.formula.count(source.parameters)) is not None:
         ledger.prove(Bound(counting.at_most_hypotheses(count), "computed", "class-size"))
+
+
+def split_cases(ledger: Ledger) -> Steps:
+    """This theorem tries the others on each case, so it waits for a turn of its own."""
+    _apply(ledger, "cases")
+    yield
+
+
+def _apply(ledger: Ledger, argument: str) -> None:
+    assert ledger.classifier.formula
+    Budget.current().spend()
+    with suppress(Rejected):
+        ledger.prove(Bound(derive(ledger.classifier.formula, argument), "checked", argument))

@@ -129,6 +129,12 @@ def test_named_sets(tmp_path, text):
     assert list(shatter.read_family(str(path)).hypotheses.names) == ["A", "B", "C"]
 
 
+@pytest.mark.parametrize("text", ["{a, b}\n{1, 2}\n{2}\n{1}\n", "{a, 1}\n{b, 2}\n", "[item1, item2]\n[a]\n"])
+def test_braces_hold_elements_only(tmp_path, text):
+    (path := tmp_path / "sets").write_text(text)
+    assert content("family", path) == [set(line[1:-1].split(", ")) for line in text.splitlines()]
+
+
 def test_a_workbook_with_two_sheets(tmp_path):
     (path := tmp_path / "book.xlsx").write_bytes(as_workbook([[9, 9]], KINDS["points"][1]))
     assert content("points", f"{path}:S1") == expected("points")

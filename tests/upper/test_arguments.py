@@ -37,6 +37,15 @@ def test_theorems_give_the_known_bound(argument, formula, bound):
     assert derive(shatter.as_class(formula).definition.classifier, argument).dimension == bound
 
 
+def test_the_bounds_of_discrete_cases_add_up():
+    """Of the eight ways to label three prototypes, two are constant, and six are wedges or their complements."""
+    theorem = derive(shatter.as_class("nearest_prototypes(k=3)").definition, "cases")
+    assert theorem.growth(15) == 2 + 6 * sum(math.comb(15, i) for i in range(6))
+    assert theorem.dimension == 14
+    stumps = derive(read_formula("x[30] -> s*x[j] <= t where j in range(30), s in {-1, 1}"), "cases")
+    assert stumps.growth(10) == 60 * 11
+
+
 def test_a_product_bound_is_the_product_of_sauers_bounds():
     theorem = derive(read_formula("(a*x + b > 0) != (x^2 + y < c)"), "products")
     assert theorem.growth(10) == (1 + 10 + math.comb(10, 2)) * (1 + 10)

@@ -21,12 +21,14 @@ from shatter.search.restriction import Restriction
 from shatter.search.spanning import span
 from shatter.upper.certifying import certify
 from shatter.upper.crowding import crowd
+from shatter.upper.order_walk import walk_orders
 from shatter.upper.ordering import try_orders
 from shatter.upper.refuting import refute, refute_relaxation
-from shatter.upper.theorems import apply_theorems
+from shatter.upper.theorems import apply_theorems, split_cases
 
 FIRST, COUNT = int(os.environ.get("SHATTER_FIRST_FORMULA", "0")), int(os.environ.get("SHATTER_FORMULAS", "80"))
 METHODS = {refute: 0, refute_relaxation: 0, try_orders: 4, crowd: 3, exhaust: 4, grow: 0, climb: 4, anneal: 0, span: 0}
+METHODS |= {split_cases: 0, walk_orders: 0}
 
 
 def ledgers_of(classifier):

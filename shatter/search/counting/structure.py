@@ -12,6 +12,10 @@ from shatter.oracles.answers import Hypothesis
 from shatter.search.counting.boxes import count_boxes
 from shatter.search.counting.linear import affine_labelings
 from shatter.search.counting.spheres import count_spheres
+from shatter.search.ledger import MAX_LISTED
+
+MAX_WITNESSES = 2**MAX_LISTED  # beyond these, a count comes without witnesses
+MAX_EVALUATIONS = 200_000
 
 
 def structure(
