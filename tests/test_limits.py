@@ -2,7 +2,9 @@
 
 import copy
 import json
+import os
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -59,76 +61,12 @@ def test_a_thousand_points_that_may_be_shattered_end_without_a_limit():
     assert (result.verdict, result.stopped) == ("unknown", "exhausted")
 
 
-WORDS = [
-    "x",
-    "y",
-    "a",
-    "b",
-    "w",
-    "i",
-    "0",
-    "1",
-    "2",
-    "0.5",
-    "1e9",
-    "(",
-    ")",
-    "(",
-    ")",
-    "[",
-    "]",
-    "{",
-    "}",
-    ",",
-    "+",
-    "-",
-    "*",
-    "/",
-    "^",
-    "**",
-    "%",
-    "//",
-    "<",
-    "<=",
-    "==",
-    "!=",
-    ">",
-    "and",
-    "or",
-    "not",
-    "if",
-    "else",
-    "for",
-    "in",
-    "where",
-    "->",
-    ":=",
-    "range",
-    "integers",
-    "sum",
-    "all",
-    "any",
-    "min",
-    "max",
-    "dot",
-    "norm",
-    "abs",
-    "sqrt",
-    "floor",
-    "sin",
-    "log",
-    "pi",
-    "x[2]",
-    "w[i]",
-    "²",
-    "≤",
-    "−",
-    "·",
-    "&&",
-    "'",
-    "\x00",
-    "é",
-]
+FUZZ = int(os.environ.get("SHATTER_FUZZ", "1"))  # a factor on the number of trials
+WORDS = re.split(
+    " ",
+    "x y a b w i 0 1 2 0.5 1e9 ( ) ( ) [ ] { } , + - * / ^ ** % // < <= == != > and or not if else for in where -> := "
+    "range integers sum all any min max dot norm abs sqrt floor sin log pi x[2] w[i] ² ≤ − · && ' \x00 é",
+)
 SEEDS = [
     "x[2] -> all(a[i] <= x[i] <= b[i] for i in range(2)) where a in {0, 1}",
     "max(0, dot(w, [x, y]) + u) if x > 0 else 1/b where u := sqrt(a), norm(w) <= 1",
@@ -137,7 +75,7 @@ SEEDS = [
 
 def test_fuzzed_formulas_are_read_or_refused():
     draw, read = random.Random(0), 0
-    for _ in range(4000):
+    for _ in range(4000 * FUZZ):
         words = draw.choice(SEEDS).replace("(", " ( ").replace(")", " ) ").split() if draw.random() < 0.8 else []
         for _ in range(draw.randint(1, 2 if words else 8)):
             place = draw.randint(0, len(words))
@@ -170,7 +108,7 @@ def mutate(saved, draw):
 def test_fuzzed_results_crash_nothing_and_prove_nothing_false(path):
     """A bound is first moved past the true value, so that no damage may leave it valid."""
     draw, text = random.Random(path.stem), path.read_text()
-    for _ in range(60):
+    for _ in range(60 * FUZZ):
         saved, side = json.loads(text), draw.choice(["lower", "upper"])
         if bounded := "upper" in saved:
             true = saved[side]["value"]

@@ -154,6 +154,11 @@ class Classifier:
 
         return ask
 
+    def witness_by_formula(self, points: Sequence[Point], labels: Labels) -> Hypothesis | None:
+        """A second opinion on a class's own oracle."""
+        answer = self.space.oracle([self.test(point) for point in points])(labels)
+        return None if isinstance(answer, Obstruction) else answer
+
     def own_count(self, points: Sequence[Point]) -> int | None:
         count: int | None = None if self.binary and self.thresholded else self._own(self.source.count, points)
         return count

@@ -10,7 +10,7 @@ from typing import Any
 from shatter.formula.numbers import Rational, whole
 from shatter.formula.operations import COMPARISONS, STRICT, TESTS, position
 from shatter.formula.reals import Undefined
-from shatter.formula.tree import Node, minus, walk
+from shatter.formula.tree import Node, minus
 
 Values = Mapping[str, Rational]
 Evaluator = Callable[[Values], Any]
@@ -28,15 +28,6 @@ def evaluator(root: Node) -> Evaluator:
         return done[node]
 
     return visit(root)
-
-
-def is_rational(root: Node) -> bool:
-    """Do rational values of the variables always give a rational value?"""
-    plain = ("number", "input", "parameter", "+", "*", "/", "%", "abs", "min", "max", "floor", "sign", "if", "pick")
-    return all(
-        node.boolean or node.op in plain or (node.op == "^" and isinstance(node.args[1].value, int))
-        for node in walk(root)
-    )
 
 
 def affine_terms(node: Node) -> dict[str, Rational] | None:

@@ -89,11 +89,8 @@ def structural_risk(
     rows = [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
     if not rows or not sweep:
         raise InputError("the sweep is empty")
-    settings, share, _ = (
-        dict(options.get("settings") or {}),
-        ratio(within("delta", delta, 1), len(rows)),
-        ladder(samples),
-    )
+    ladder(samples)  # refuses a number out of range
+    settings, share = dict(options.get("settings") or {}), ratio(within("delta", delta, 1), len(rows))
     classes = [Classifier(as_class(hypothesis_class, settings | row)) for row in rows]
     middle, budget = prepare(classes[(len(rows) - 1) // 2].source, options | {"settings": {}})
     budget.limit *= len(rows)

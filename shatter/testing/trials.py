@@ -71,10 +71,9 @@ class Trials:
         if not source.definition:
             return
         answer = self._ask(points, labels)
-        if isinstance(answer, Obstruction) and classifier.has_own_oracle:
-            derived = classifier.space.oracle([classifier.test(point) for point in points])(labels)
-            if derived is not None and not isinstance(derived, Obstruction):
-                raise self._fault(points, labels, f"said impossible, but its formula does it with {dict(derived)}")
+        denied = isinstance(answer, Obstruction) and classifier.has_own_oracle
+        if denied and (derived := classifier.witness_by_formula(points, labels)) is not None:
+            raise self._fault(points, labels, f"said impossible, but its formula does it with {dict(derived)}")
         for hypothesis in self.known[-3:] if type(source).value is not HypothesisClass.value else ():
             with suppress(ArithmeticError):
                 expected = evaluator(source.definition.at(point := points[0][: classifier.dimension]))(hypothesis)

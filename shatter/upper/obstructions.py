@@ -106,7 +106,6 @@ def _require_plausible(classifier: Classifier, points: Sequence[Point], failure:
     assert failure.obstruction
     if classifier.has_own_oracle:
         labels = {place: bool(failure.labeling >> place & 1) for place in failure.obstruction.points}
-        answer = classifier.space.oracle([classifier.test(point) for point in points])(labels)
-        if answer is not None and not isinstance(answer, Obstruction):
+        if (answer := classifier.witness_by_formula(points, labels)) is not None:
             shown = ", ".join(f"{name} = {spell(value)}" for name, value in answer.items())
             raise classifier.fault(f"its oracle rules out labels that its formula gives with {shown}")
