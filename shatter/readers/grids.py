@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import statistics
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from shatter.readers.text import SHEET_ERROR, Text, split_cells
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
 _DECIMAL_COMMA = re.compile(r"[-+−]?\d*,\d+([eE][-+]?\d+)?")
-_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[,.]\d{3}")
 _NO_VALUE = rf"{SHEET_ERROR}|(?i:[-+]?(nan|inf|n/?a)\s*$)"  # what spreadsheets and programs write in place of a number
 _COMMENT = re.compile(rf"\s*(?!{_NO_VALUE})#(?![,;\t])")
 _TRUTHS = {"true": 1, "false": 0}
@@ -140,11 +141,8 @@ def _grid(rows: list[_Row], width: int, norm: str) -> Grid:
         raise _Misread("there are no rows of numbers", -1)
     skipped = _leading_columns(header, body, width)
     numbers = {cell: _number(cell) for cell in dict.fromkeys(chain.from_iterable(row.cells[skipped:] for row in body))}
-    commas = [cell for cell in numbers if "," in cell and _DECIMAL_COMMA.fullmatch(cell)]
-    if commas and all(map(_THOUSANDS.fullmatch, commas)):
-        raise _Misread(
-            f"{commas[0]} may have a decimal comma or a thousands separator; write a point or nothing", 10**9
-        )
+    _require_plain_decimals(numbers)
+    commas = any("," in cell and _DECIMAL_COMMA.fullmatch(cell) for cell in numbers)
     if commas and width == 1 and header and "," in header[0] and not header[1:]:
         raise _Misread(
             f"line {rows[start - 1].line} names {len(header[0].split(','))} columns, and the class takes 1", 10**9
@@ -167,6 +165,20 @@ def _grid(rows: list[_Row], width: int, norm: str) -> Grid:
         points.append(values)
     names = [row.cells[0] for row in body] if skipped and body[0].cells[0] else None
     return Grid(points, header[-width:] if header and len(header) in (width, width + skipped) else None, names)
+
+
+def _require_plain_decimals(cells: Iterable[str]) -> None:
+    """`1,250` needs another decimal comma to show what it is, and beside one, `1.250` is in doubt."""
+    if not (commas := [cell for cell in cells if "," in cell and _DECIMAL_COMMA.fullmatch(cell)]):
+        return
+    if all(map(_THOUSANDS.fullmatch, commas)):
+        raise _Misread(
+            f"{commas[0]} may have a decimal comma or a thousands separator; write a point or nothing", 10**9
+        )
+    if dotted := next((cell for cell in cells if "." in cell and _THOUSANDS.fullmatch(cell)), None):
+        raise _Misread(
+            f"beside {commas[0]}, the point in {dotted} may separate thousands; write a comma or nothing", 10**9
+        )
 
 
 def _is_heading(cells: list[str], width: int) -> bool:

@@ -19,7 +19,7 @@ from shatter.formula.numbers import exact
 SHEET_ERROR = r"#(?:[A-Z]+[/!?]|N/A)"
 COMMENT = rf"(?!{SHEET_ERROR})#(?![,;\t])"
 UNIT = re.compile(r"[\[(].*[])]|-|")  # in a row below the header
-_WHOLE = re.compile(r"\d+\.0+|\d\.\d+[eE]\+\d\d?")
+_WHOLE = re.compile(r"\d+\.0+|\d(\.\d+)?[eE]\+\d\d?")
 
 
 class Text(NamedTuple):
@@ -96,7 +96,7 @@ def plain_name(cell: str, file: str) -> str:
     """A vertex or an element. A column of floats spells 1 as `1.0` or `1.000e+00`."""
     if (name := cell.strip()).startswith("#") and re.match(SHEET_ERROR, name):
         raise InputError(f"{file} has the error {name} in a cell")
-    return str(exact(name)) if "." in name and _WHOLE.fullmatch(name) and exact(name).denominator == 1 else name
+    return str(exact(name)) if not name.isalnum() and _WHOLE.fullmatch(name) and exact(name).denominator == 1 else name
 
 
 def split_cells(line: str, separator: str | None) -> list[str]:

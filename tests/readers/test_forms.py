@@ -109,8 +109,9 @@ def test_a_header_that_names_the_inputs_is_followed(command):
     assert json.loads(outcome.out)["points"] == [["2", "1"], ["5", "4"]]
 
 
-def test_whole_numbers_saved_as_floats(tmp_path):
-    np.savetxt(path := tmp_path / "edges.txt", KINDS["numbered graph"][1])
+@pytest.mark.parametrize("form", ["%.18e", "%.1f", "%.0E"])
+def test_whole_numbers_saved_as_floats(tmp_path, form):
+    np.savetxt(path := tmp_path / "edges.txt", KINDS["numbered graph"][1], fmt=form)
     assert content("numbered graph", path) == expected("numbered graph")
 
 
@@ -154,6 +155,7 @@ def test_a_workbook_with_two_sheets(tmp_path):
         ("points", "x,x,z\n1,2,3\n", "x,z", "2 columns are called x"),
         ("points", "x,y,z\n1,2,3\n", "0,1", "from 1"),
         ("points", "x,y,z\n1,2,3\n", "4,5", "no line has a column 5"),
+        ("points", "x;y\n1,5;2\n3;1.200\n", None, "1.200 may separate thousands"),
         ("points", "PK\x03\x04", None, "not an xlsx"),
     ],
 )
