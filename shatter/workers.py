@@ -10,6 +10,7 @@ import logging
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -174,9 +175,9 @@ def connected(cluster: Any) -> Iterator[Any]:
     with extra("cluster"):
         import distributed
     with ExitStack() as stack:
-        logger = logging.getLogger("distributed")
-        stack.callback(logger.setLevel, logger.level)
-        logger.setLevel(logging.CRITICAL)
+        for handler in logging.getLogger("distributed").handlers:  # it logs a traceback for each lost connection
+            stack.callback(handler.setLevel, handler.level)
+            handler.setLevel(logging.CRITICAL)
         try:
             client = distributed.Client(cluster, timeout=_PATIENCE, set_as_default=False)
             stack.callback(client.close, timeout=1)
@@ -186,3 +187,5 @@ def connected(cluster: Any) -> Iterator[Any]:
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {cluster}: {error}") from None
         yield client
+        if client.status != "running":
+            warnings.warn("the scheduler was lost, and the search went on without its workers", stacklevel=1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
+from numbers import Integral
 from typing import Any
 
 from shatter.budget import Budget
@@ -39,6 +40,7 @@ class Classifier:
         self.dimension = len(source.outline.inputs)
         self.spans = [source.outline.ranges[name] for name in source.outline.inputs] + [Range()] * self.thresholded
         self.has_own_oracle = False  # known once an oracle has been built
+        self._has_counted = False
         self.test = lru_cache(maxsize=4096)(self._test)
 
     @cached_property
@@ -70,9 +72,9 @@ class Classifier:
 
     def fault(self, message: str) -> Exception:
         """An inconsistency, which is a plugin's if its own code gave answers, and otherwise this program's."""
-        return (
-            PluginError(f"{self.source} is inconsistent: {message}") if self.has_own_oracle else RuntimeError(message)
-        )
+        if self.has_own_oracle or self._has_counted:
+            return PluginError(f"{self.source} is inconsistent: {message}")
+        return RuntimeError(message)
 
     def labeler(self, point: Point) -> Callable[[Hypothesis], Any]:
         """The function from a hypothesis to its label at this point."""
@@ -160,8 +162,12 @@ class Classifier:
         return None if isinstance(answer, Obstruction) else answer
 
     def own_count(self, points: Sequence[Point]) -> int | None:
-        count: int | None = None if self.binary and self.thresholded else self._own(self.source.count, points)
-        return count
+        if (self.binary and self.thresholded) or (count := self._own(self.source.count, points)) is None:
+            return None
+        self._has_counted = True
+        if not isinstance(count, Integral) or not 1 <= int(count) <= 1 << len(points):
+            raise self.fault(f"its count of {len(points)} points is {count!r}, not an int from 1 to 2^{len(points)}")
+        return int(count)
 
     def seeds(self, size: int) -> list[list[Point]]:
         with blamed(str(self.source)):

@@ -55,7 +55,7 @@ def as_class(given: object, settings: Mapping[str, Any] | None = None) -> Hypoth
 def _from_text(text: str, settings: dict[str, Any]) -> HypothesisClass:
     call = _CALL.fullmatch(text)
     pieces = _split(call["rest"] or "") if call else None
-    if call is None or pieces is None or (call["name"] in FUNCTIONS and not call["place"]):
+    if call is None or pieces is None or (call["name"] in (*FUNCTIONS, "not") and not call["place"]):
         if re.fullmatch(r"\S+\.py", text):
             raise InputError(f"name the class in the file too, as in {text}:MyClass")
         formula = FormulaClass(text)

@@ -18,6 +18,7 @@ from shatter.cli import data
 from shatter.cli.status import Status
 from shatter.errors import InputError, suggestion
 from shatter.readers.points import read_names, read_points
+from shatter.readers.text import read_bytes
 from shatter.views.progress import progress_line
 from shatter.views.sweeps import sweep_table
 from shatter.views.terminal import spell_settings
@@ -189,10 +190,12 @@ def answer(
         if swept:
             raise InputError("--figure and --html show one result, so they do not go with a sweep")
         pages.require_writable(figure, html)
+    if len(outputs := [Path(name).resolve() for name in (save, figure, html) if name]) > len(set(outputs)):
+        raise InputError("--save, --figure and --html each need a file of their own")
     if swept and (save is not None or options.get("resume") is not None):
         raise InputError("--save and --resume are for one result, so they do not go with a sweep")
     if "resume" in options:
-        options |= {"save": save, "resume": options["resume"] and Path(options["resume"])}
+        options |= {"save": save, "resume": options["resume"] and read_bytes(options["resume"])}
     elif save is not None:
         from shatter.questions.saving import saving
 

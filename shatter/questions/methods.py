@@ -30,7 +30,13 @@ def settle(ledger: Ledger) -> None:
     _begin(ledger)
     apply_theorems(ledger)
     turns = _turns(ledger)
-    take_turns(turns, lambda: not ledger.targets and not _beyond_listing(ledger, turns[0]), lambda: ledger.lower)
+
+    def done() -> bool:
+        if ledger.on_change and ledger.up_to:  # it may have put off a change
+            ledger.on_change()
+        return not ledger.targets and not _beyond_listing(ledger, turns[0])
+
+    take_turns(turns, done, lambda: ledger.lower)
     _certify(ledger)
     _illustrate(ledger)
 

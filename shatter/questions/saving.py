@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import itertools
+import math
 import os
 import tempfile
+import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,6 +27,7 @@ from shatter.questions.verifying import load, verify
 from shatter.search.ledger import Bound, Ledger
 from shatter.search.restriction import Restriction
 from shatter.search.spanning import shattered_by_rank
+from shatter.upper.theorems import apply_theorems
 
 R = TypeVar("R", bound=Result)
 Place = str | os.PathLike[str]
@@ -112,6 +115,7 @@ class Keeper:
         self.file = None if save is None else SaveFile(save)
         self.resumed = None if resume is None else load(resume)
         self._standing: object = None
+        self._rested = 0.0
         if self.resumed is not None and not same_question(self.resumed, report()):
             about = self.resumed.hypothesis_class
             raise InputError(
@@ -134,26 +138,30 @@ class Keeper:
         self.ledger.on_change = self._improved if self.file else None
 
     def _improved(self) -> None:
-        ledger = self.ledger
+        """A growth function is large and improves in bursts, so writing it takes at most a fifth of the time."""
+        ledger, start = self.ledger, time.monotonic()
+        if start < self._rested:
+            return
         counts = [sample.count for sample in ledger.samples.values()] + [len(ledger.bounds)] if ledger.up_to else []
         standing = ledger.lower, ledger.upper, ledger.ceiling and ledger.ceiling.basis, counts
         if standing != self._standing and ledger.largest.count:
             self._standing = standing
             self.keep(self.report())
+            self._rested = start + 5 * (time.monotonic() - start) * bool(ledger.up_to)
 
     def keep(self, result: Result) -> None:
-        """An upper bound that was only computed cannot be resumed, so it stays in the file until that is outdone."""
-        if self.file and not (self.ledger.on_change is None or _is_worse(result, self.file.old)):
-            self.file.write(result)
-
-
-def _is_worse(new: Result, old: Result | None) -> bool:
-    """In some bound, and better in none."""
-    if old is None:
-        return False
-    pairs = zip(*(result.rows if isinstance(result, Growth) else [result] for result in (new, old)), strict=False)
-    gains = [gain for a, b in pairs for gain in _gains(a, b)]
-    return min(gains) < 0 and max(gains) <= 0
+        """A computed upper bound cannot be resumed. Its result stays until it is outdone, or else is set aside."""
+        if not self.file or self.ledger.on_change is None:
+            return
+        if (old := self.file.old) is not None:
+            news, olds = (each.rows if isinstance(each, Growth) else [each] for each in (result, old))
+            gains = [gain for pair in zip(news, olds, strict=False) for gain in _gains(*pair)]
+            if min(gains) < 0:
+                if max(gains) <= 0 and len(news) == len(olds):
+                    return
+                self.file.set_aside()
+            self.file.old = None
+        self.file.write(result)
 
 
 def _gains(new: Any, old: Any) -> tuple[int, int]:
@@ -167,6 +175,7 @@ def _restore(ledger: Ledger, result: Result) -> None:
     classifier = ledger.classifier
     if failed := [claim for claim in verify(result, classifier.source.data).claims if claim.fate == "fails"]:
         raise InputError(f"the result to resume is not valid: {failed[0].statement}, but {failed[0].reason}")
+    apply_theorems(ledger)
     uppers = [result.upper] if isinstance(result, Bounds) else [result.dimension, *(row.upper for row in result.rows)]
     for lower in [result.lower] if isinstance(result, Bounds) else [row.lower for row in result.rows]:
         _restore_lower(ledger, lower, shattered=isinstance(result, Bounds))
@@ -186,6 +195,10 @@ def _restore_lower(ledger: Ledger, lower: Lower, *, shattered: bool) -> None:
         if shattered and any(failure and failure.obstruction for failure in restriction.failures()):
             raise InputError(f"the result to resume is not valid: its {len(points)} points are not shattered")
         ledger.offer(restriction)
+    elif not shattered and lower.value >= ledger.targets.get(len(points), math.inf):
+        from shatter.search.tallying import recount
+
+        recount(ledger, points)
 
 
 def _hypothesis(classifier: Classifier, saved: Hypothesis) -> Hypothesis:

@@ -27,6 +27,8 @@ def locate(columns: Columns, rows: Sequence[Sequence[str]]) -> tuple[int | None,
         cells = [cell for row in rows[:20] for cell in row]
         missing = next((name for name in names if not _places(cells, name)), names[0])
         raise InputError(f"no header names a column {missing}{suggestion(missing, cells)}")
+    if header is not None and (below := rows[header + 1 :]) and all(len(row) > len(rows[header]) for row in below):
+        raise InputError("the header has fewer cells than the rows, so give --columns numbers, or name every column")
     places: list[int] = []
     for word in words:
         if ends := _RANGE.fullmatch(word):

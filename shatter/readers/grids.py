@@ -52,9 +52,9 @@ def read_grid(text: Text, width: int | None, name: str, columns: Columns = None)
             if columns is None:
                 rows = _without_remarks(rows)
             else:
-                rows = _picked(rows, columns, width, ragged=separator != " ")
+                rows = _picked(_with_corner(rows), columns, width, ragged=separator != " ")
                 width = len(rows[-1].cells)
-            grid = _grid(rows, width or _usual_width(rows), "a point of this class has" if width else "most rows have")
+            grid = _grid(rows, width)
         except _Misread as failure:
             failures.append(failure)
             continue
@@ -79,6 +79,17 @@ def read_grid(text: Text, width: int | None, name: str, columns: Columns = None)
 def _candidates(text: Text) -> list[str]:
     """Those that occur. With none, any will do."""
     return [text.separator] if text.separator else [sign for sign in _SEPARATORS if sign in text.content or sign == ";"]
+
+
+def _with_corner(rows: list[_Row]) -> list[_Row]:
+    """R writes no header above its column of row names."""
+    width = len(rows[-1].cells) - 1 if rows else 0
+    start = next((place for place, row in enumerate(rows) if len(row.cells) > width), 0)
+    if not start or len(header := rows[start - 1].cells) != width or not _is_heading(header, width):
+        return rows
+    if not _leading_columns(header, rows[start:], width):
+        return rows
+    return [*rows[: start - 1], _Row(rows[start - 1].line, ["", *header]), *rows[start:]]
 
 
 def _picked(rows: list[_Row], columns: Columns, width: int | None, *, ragged: bool) -> list[_Row]:
@@ -134,7 +145,8 @@ def _rows(lines: list[tuple[int, str]], separator: str) -> list[_Row]:
     return rows
 
 
-def _grid(rows: list[_Row], width: int, norm: str) -> Grid:
+def _grid(rows: list[_Row], given: int | None) -> Grid:
+    width, norm = (given, "a point of this class has") if given else (_usual_width(rows), "most rows have")
     start = next((place for place, row in enumerate(rows) if not _is_heading(row.cells, width)), len(rows))
     header, body = rows[start - 1].cells if start else None, rows[start:]
     if not body:
@@ -143,7 +155,7 @@ def _grid(rows: list[_Row], width: int, norm: str) -> Grid:
     numbers = {cell: _number(cell) for cell in dict.fromkeys(chain.from_iterable(row.cells[skipped:] for row in body))}
     _require_plain_decimals(numbers)
     commas = any("," in cell and _DECIMAL_COMMA.fullmatch(cell) for cell in numbers)
-    if commas and width == 1 and header and "," in header[0] and not header[1:]:
+    if commas and given == 1 and header and "," in header[0] and not header[1:]:
         raise _Misread(
             f"line {rows[start - 1].line} names {len(header[0].split(','))} columns, and the class takes 1", 10**9
         )
@@ -187,7 +199,8 @@ def _is_heading(cells: list[str], width: int) -> bool:
         return True
     words = [word for cell in cells for word in re.split(r"[,;\t]", cell)]
     numeric = [
-        re.match(rf"\s*([-+−(]?\.?\d|{_NO_VALUE})", word) is not None or word.lower() in _TRUTHS for word in words
+        re.match(rf"\s*([^\w\s#[]{{0,3}}\d|\?+$|{_NO_VALUE})", word) is not None or word.lower() in _TRUTHS
+        for word in words
     ]
     titled = len(cells) > width + 1 and 2 * sum(numeric) < len(cells) and not numeric[0]
     return not any(numeric) or titled

@@ -5,13 +5,14 @@ from __future__ import annotations
 import csv
 import gzip
 import io
+import itertools
 import os
 import re
 import sys
 import zlib
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from shatter.errors import InputError, suggestion
 from shatter.formula.numbers import exact
@@ -78,9 +79,13 @@ def _sheet(raw: bytes, name: str, wanted: str | None) -> str:
 
     try:
         book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
-        sheets = {sheet.title: list(sheet.values) for sheet in book if wanted in (None, sheet.title)}
+        cells = {sheet.title: list(sheet.rows) for sheet in book if wanted in (None, sheet.title)}
+        uncomputed = _uncomputed(raw, cells)
     except Exception:  # it raises many kinds
         raise InputError(f"{name} is an archive but not an xlsx workbook; save it as CSV or xlsx") from None
+    if uncomputed:
+        raise InputError(f"{name}: the formula in {uncomputed} has no saved value; open the workbook and save it")
+    sheets = {title: [[cell.value for cell in row] for row in rows] for title, rows in cells.items()}
     if wanted is not None and not sheets:
         raise InputError(f"{name} has no sheet {wanted}{suggestion(wanted, book.sheetnames)}")
     filled = [title for title, rows in sheets.items() if any(cell is not None for row in rows for cell in row)]
@@ -90,6 +95,20 @@ def _sheet(raw: bytes, name: str, wanted: str | None) -> str:
     for row in sheets[filled[0]] if filled else ():
         writer.writerow(["" if cell is None else " ".join(str(cell).split()) for cell in row] + [""])
     return text.getvalue()
+
+
+def _uncomputed(raw: bytes, sheets: dict[str, list[Any]]) -> str | None:
+    """A cell whose formula no spreadsheet has evaluated, and which would otherwise read as empty."""
+    import openpyxl
+
+    for title, rows in sheets.items():
+        cells = list(itertools.chain.from_iterable(rows))
+        if any(cell.value is None and hasattr(cell, "coordinate") for cell in cells):
+            typed = itertools.chain.from_iterable(openpyxl.load_workbook(io.BytesIO(raw), read_only=True)[title].rows)
+            for cell, source in zip(cells, typed, strict=True):
+                if source.data_type == "f" and cell.value is None and cell.data_type != "str":
+                    return str(cell.coordinate)
+    return None
 
 
 def plain_name(cell: str, file: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 
 from shatter.formula.numbers import Point
 from shatter.search.counting.structure import MAX_EVALUATIONS, MAX_WITNESSES, structure
@@ -26,8 +26,18 @@ def tally(ledger: Ledger) -> Steps:
             continue
         if _are_few(count, size):
             yield from _witness(ledger, points)
-        elif count < 1 << size:
-            ledger.offer(Sample(tuple(points), counted=count))
+        else:
+            _offer(ledger, points, count)
+
+
+def recount(ledger: Ledger, points: Sequence[Point]) -> None:
+    _offer(ledger, points, structure(ledger.classifier, points)[0] or 0)
+
+
+def _offer(ledger: Ledger, points: Sequence[Point], count: int) -> None:
+    """A shattered set needs its evidence, since it also stands for its subsets."""
+    if 0 < count < 1 << len(points):
+        ledger.offer(Sample(tuple(points), counted=count))
 
 
 def _are_few(count: int, size: int) -> bool:

@@ -151,3 +151,15 @@ def test_a_broken_plugin_is_reported_and_stops_no_other(tmp_path, monkeypatch, c
         discovery.installed.cache_clear()
     assert "wedges" in listing.out and "intervals" in listing.out and "bad_plugin.py, line 1" in listing.err
     assert (listing.status, good.status, bad.status) == (0, 0, 2) and "oops" in bad.err
+
+
+@pytest.mark.parametrize("counted", [lambda n: 2**n - 1, lambda n: 10.0, lambda n: 0])
+def test_a_wrong_count_is_the_plugins_fault(counted):
+    class Miscounted(shatter.HypothesisClass):
+        formula = "x[5] -> dot(w, x) > 0"
+
+        def count(self, points):
+            return counted(len(points))
+
+    with pytest.raises(shatter.PluginError, match="inconsistent"):
+        shatter.growth_function(Miscounted(), up_to=20, time_limit=0)

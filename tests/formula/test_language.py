@@ -1,7 +1,8 @@
-from fractions import Fraction as F
+from fractions import Fraction, Fraction as F
 
 import pytest
 
+import shatter
 from shatter import FormulaError, InputError
 from shatter.formula.evaluation import evaluator
 from shatter.formula.reading import read_formula
@@ -54,6 +55,7 @@ def value(text, *point, **parameters):
         ("sigmoid(x) == 1/2 and tanh(x) == 0", (0,), True),
         ("0.7615941559 < tanh(x) < 0.7615941560", (1,), True),
         ("x² − 2·x ≤ −1", (1,), True),
+        ("𝑥 == 1/½ + 4^½ - ¾", (Fraction(13, 4),), True),
     ],
 )
 def test_values_are_exact(text, point, expected):
@@ -157,3 +159,13 @@ def test_oversized_formulas_are_refused(text):
 def test_a_setting_in_a_shared_condition_reads_back(name):
     formula = read_formula("x -> a*x >= b where a, b > 0", {name: 1})
     assert read_formula(formula.text).admissible is formula.admissible
+
+
+@pytest.mark.parametrize("text", ["a*xⁿ > x", "x -> wᵀx > x", "2ˣ > x"])
+def test_a_superscript_letter_is_no_part_of_a_name(text):
+    with pytest.raises(shatter.FormulaError, match="for a power"):
+        shatter.as_class(text).definition  # noqa: B018
+
+
+def test_a_formula_may_begin_with_not():
+    assert shatter.vc_dimension("not (a <= x <= b)").value == 2

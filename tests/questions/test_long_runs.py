@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import signal
 import subprocess
@@ -104,6 +105,27 @@ def test_a_resumed_result_needs_no_search(folder, command, monkeypatch, words):
     again = json.loads(command(name, *rest, "--resume", "r.json", "--json").out)
     assert again["stopped"] == "settled" and again["class"]["formula"] == first["class"]["formula"]
     assert shatter.verify(again)
+
+
+def test_counted_rows_are_resumed_and_more_rows_are_saved(folder):
+    first = shatter.growth_function("halfspaces(d=4)", up_to=18, save="r.json", time_limit=0)
+    assert first.values[-1] == 2 * sum(math.comb(17, i) for i in range(5)) and first.rows[-1].lower.basis == "computed"
+    shatter.growth_function("halfspaces(d=4)", up_to=19, save="r.json", time_limit=1e-9)
+    assert [(row.lower.value, row.upper.value) for row in shatter.load("r.json").rows[:-1]] == [
+        (n, n) for n in first.values
+    ]
+
+
+def test_a_computed_bound_is_set_aside_before_it_is_replaced(folder):
+    old = shatter.vc_dimension("convex_polygons", max_size=3).to_dict() | {"upper": {"value": 9, "basis": "computed"}}
+    (folder / "r.json").write_text(json.dumps(old))
+    with pytest.warns(UserWarning, match="r.json.1"):
+        shatter.vc_dimension("convex_polygons", max_size=4, save="r.json")
+    assert (shatter.load("r.json").lower.value, shatter.load("r.json.1").upper.value) == (4, 9)
+
+
+def test_outputs_do_not_share_a_file(folder, command):
+    assert command("vc", "rays", "--save", "o.html", "--html", "./o.html").status == 2
 
 
 def test_data_is_resumed(folder):

@@ -136,6 +136,19 @@ def test_braces_hold_elements_only(tmp_path, text):
     assert content("family", path) == [set(line[1:-1].split(", ")) for line in text.splitlines()]
 
 
+@pytest.mark.parametrize("columns", ["y,x", "3,2"])
+def test_a_header_without_a_corner(tmp_path, columns):
+    (path := tmp_path / "r.txt").write_text('"x" "y"\n"1" 0 5\n"2" 1 7\n')
+    assert content("points", path, columns=columns) == [(5, 0), (7, 1)]
+    assert list(shatter.read_table(str(path), columns=columns).points.names) == ["y", "x"]
+
+
+def test_a_formula_that_was_never_computed_is_no_blank(tmp_path):
+    (path := tmp_path / "book.xlsx").write_bytes(as_workbook([[0, 0], ["=A1+1", "=B1+1"], [2, 2]]))
+    with pytest.raises(shatter.InputError, match="A2 has no saved value"):
+        content("points", path)
+
+
 def test_a_workbook_with_two_sheets(tmp_path):
     (path := tmp_path / "book.xlsx").write_bytes(as_workbook([[9, 9]], KINDS["points"][1]))
     assert content("points", f"{path}:S1") == expected("points")
@@ -156,6 +169,11 @@ def test_a_workbook_with_two_sheets(tmp_path):
         ("points", "x,y,z\n1,2,3\n", "0,1", "from 1"),
         ("points", "x,y,z\n1,2,3\n", "4,5", "no line has a column 5"),
         ("points", "x;y\n1,5;2\n3;1.200\n", None, "1.200 may separate thousands"),
+        ("points", "x,y\n$5,$6\n2,3\n", None, "line 2, column 1"),
+        ("points", "x,y\n?,?\n2,3\n", None, "line 2, column 1"),
+        ("points", "x,y\n7,0,0\n2,1,1\n", "x,y", "fewer cells"),
+        ("graph", "from,to\n1,a,b\n2,b,c\n", "from,to", "fewer cells"),
+        ("table", "a,b\n1,0\nNA,1\n0,1\n", None, "line 3, column 1"),
         ("points", "PK\x03\x04", None, "not an xlsx"),
     ],
 )

@@ -6,6 +6,7 @@ import random
 
 import pytest
 from generators import awkward_points
+from scipy.optimize import linprog
 
 import shatter
 from shatter.classes.classifier import Classifier
@@ -80,3 +81,19 @@ def test_listing_streams_every_labeling_once():
         "halfspaces", [(t, t * t) for t in range(70)], listing=lambda labeling, _: seen.append(labeling)
     )
     assert len(seen) == len(set(seen)) == result.value == 70 * 69 + 2 and result.lower.witnesses is None
+
+
+def test_many_rows_of_a_growth_function_are_counted():
+    result = shatter.growth_function("intervals", up_to=100, time_limit=0)
+    assert result.values == tuple(1 + math.comb(m + 1, 2) for m in range(1, 101))
+    assert [result.rows[m - 1].lower.basis for m in (13, 50, 100)] == ["checked", "checked", "computed"]
+
+
+@pytest.mark.parametrize("flipped", [None, 0, 77, 199])
+def test_a_labeling_of_many_points_is_decided_from_a_few(flipped):
+    points = [(t % 20 * 3 + t % 7, t // 20 * 5 + t % 3) for t in range(200)]
+    labels = [int(x + 2 * y > 70) ^ (place == flipped) for place, (x, y) in enumerate(points)]
+    rows = [[(1 - 2 * label) * c for c in (*point, 1)] for point, label in zip(points, labels, strict=True)]
+    result = shatter.check("halfspaces", points, labels=labels)
+    assert bool(result) == linprog([0, 0, 0], rows, [-1] * len(rows), bounds=(None, None)).success == (flipped is None)
+    assert shatter.verify(result)
