@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import contextlib
 import re
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+import hypothesis_classes
 import shatter
 from benchmarks.jobs import JOBS
 from benchmarks.timing import SHATTER, race, report, run
@@ -22,7 +24,7 @@ MODULES = {
 }
 COMMANDS = [
     ("vc halfspaces", "GLOP, flint"),
-    ("pdim relu_units", "z3"),
+    ("pdim relu_units", "GLOP, flint"),
     ("fat affine_functions --margin 1", "GLOP, flint"),
     ("check halfspaces --points 0,0;1,0;0,1", "GLOP, flint"),
     ("count halfspaces --points 0,0;1,0;0,1;2,3", "numpy"),
@@ -34,7 +36,7 @@ COMMANDS = [
     ("natarajan --table small.csv", "numba"),
     ("cover --table small.csv --epsilon 0.3", "sympy, CP-SAT"),
     ("rademacher --table small.csv", "numpy, sympy"),
-    ("entropy halfspaces --samples 8 --trials 20", "numpy"),
+    ("entropy halfspaces --samples 8 --trials 20", "numpy, GLOP, flint"),
     ("bounds --dimension 10 --epsilon 0.1", "sympy"),
     ("learn rays --samples 16 --trials 5", "numpy, sympy"),
     ("count balls --points 0,0;4,1;1,3 --figure f.png", "matplotlib, numba"),
@@ -59,14 +61,16 @@ def timed(job, random) -> list[str]:
         first,
         f"{1000 * brief:.1f}",
         second,
-        f"{ours:.2f}",
+        f"{ours:.3f}",
         job.baseline,
-        f"{theirs:.2f}",
-        f"{ours / theirs:.2f}",
+        f"{theirs:.3f}",
+        f"{ours / theirs:.2g}",
     ]
 
 
 def _commands(random) -> None:
+    for package in (shatter, hypothesis_classes):  # as an install does, which an editable one may not
+        compileall.compile_dir(Path(package.__file__).parent, quiet=1)
     np.savetxt("small.csv", random.integers(0, 2, (12, 6)), fmt="%d", delimiter=",")
     Path("result.json").write_text(shatter.vc_dimension("boxes").to_json())
     rows = [["command", "s", "importing", "s", "ratio"]]

@@ -207,7 +207,7 @@ def _(size, random):
 @job("structural_risk", "{} examples", (20, 2000), "`vc_dimension`, `minimize_risk`")
 def _(size, random):
     points = random.random(size)
-    labels = np.sin(12 * points) > 0
+    labels = abs(points - 0.5) < 0.2
 
     def by_hand():
         for k in (1, 2, 3):

@@ -1,4 +1,4 @@
-"""The examples in the docs and in docstrings run, and print what they are said to."""
+"""The examples in the docs and in docstrings run and print what they are said to, and the records hold."""
 
 import doctest
 import importlib
@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+import shatter
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(console|pycon|python)\n(.*?)^```", re.M | re.S)
@@ -42,3 +44,30 @@ def test_docstrings(path):
     module = importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
     outcome = doctest.testmod(module, optionflags=FLAGS)
     assert outcome.attempted and not outcome.failed
+
+
+RECORDS = re.findall(
+    r"(?m)^\| `(.+)` \| (\d+) \| (\d+) \| (\w+), `.+` \| \[(.+\.json)\]", (ROOT / "docs/records.md").read_text()
+)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/records/*.json")), ids=lambda path: path.stem)
+def test_records(path):
+    """Each is about the class that its row names, and holds on the basis that the row gives."""
+    ((name, lower, upper, basis, _),) = (row for row in RECORDS if row[-1] == path.name)
+    result = shatter.load(path)
+    assert result.hypothesis_class["formula"] == shatter.as_class(name).definition.text
+    assert (result.lower.value, result.upper.value, result.upper.basis) == (int(lower), int(upper), basis)
+    fates = [claim.fate for claim in shatter.verify(result).claims if claim.fate != "passed over"]
+    assert fates == ["holds", "holds" if basis == "checked" else "not re-derived"]
+    assert path.stat().st_size < 10**6
+
+
+@pytest.mark.slow
+def test_the_computed_record_is_found_again():
+    assert (
+        shatter.vc_dimension(
+            "union(boxes, boxes)", resume=ROOT / "examples/records/two-rectangles.json", time_limit=0
+        ).value
+        == 10
+    )

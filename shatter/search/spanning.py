@@ -22,19 +22,25 @@ from shatter.oracles.lifting import approximated
 from shatter.search.ledger import MAX_LISTED, Ledger, Sample, Steps
 from shatter.search.restriction import Restriction
 
+_MAX_AT_ONCE = 500
+
 
 def span(ledger: Ledger) -> Steps:
     if not any(bound.argument == "rank" for bound in ledger.bounds):
         return
-    classifier = ledger.classifier
+    classifier, wanted = ledger.classifier, ledger.upper or 0
     levels: list[Rational | None] = [0, Fraction(1, 2), 1] if classifier.thresholded else [None]
     if classifier.thresholded and classifier.formula and len(leaves(simplified_rule(classifier.formula))) > 1:
         # 0 is often the edge of such a function's range, where a threshold shows little. 1 may be, but reads better.
-        levels = [1, Fraction(1, 2), 0] if (ledger.upper or 0) <= MAX_LISTED else [Fraction(1, 2), 1, 0]
+        levels = [1, Fraction(1, 2), 0] if wanted <= MAX_LISTED else [Fraction(1, 2), 1, 0]
     found: list[list[Point]] = []
     for centered, level in itertools.product((False, True), levels):
         candidates = (point if level is None else (*point, level) for point in _candidates(ledger, centered))
-        points = yield from _independent(ledger, candidates)
+        first = list(itertools.islice(candidates, wanted if MAX_LISTED < wanted <= _MAX_AT_ONCE else 0))
+        if len(first) == wanted > 0 and (sample := _full_rank(classifier, first, None)):
+            ledger.offer(sample)  # the plainest points often do, which spares choosing among them
+            return
+        points = yield from _independent(ledger, itertools.chain(first, candidates))
         if len(points) <= MAX_LISTED:
             yield from _enumerate(ledger, points)
         elif sample := shattered_by_rank(classifier, points):
@@ -92,14 +98,17 @@ def _independent(ledger: Ledger, candidates: Iterable[Point]) -> Generator[None,
 
 def shattered_by_rank(classifier: Classifier, points: Sequence[Point]) -> Sample | None:
     """The checker's rank argument for these points, if it accepts one."""
-    for pivot in _pivots(classifier, points) if classifier.formula else ():
-        try:
-            assert classifier.formula
-            require_full_rank(classifier.formula, points, pivot)
-        except (Rejected, TooComplex, Undecided):
-            continue
-        return Sample(tuple(points), by_rank=True, pivot=pivot)
-    return None
+    tries = (_full_rank(classifier, points, pivot) for pivot in _pivots(classifier, points))
+    return next(filter(None, tries), None) if classifier.formula else None
+
+
+def _full_rank(classifier: Classifier, points: Sequence[Point], pivot: Hypothesis | None) -> Sample | None:
+    assert classifier.formula
+    try:
+        require_full_rank(classifier.formula, points, pivot)
+    except (Rejected, TooComplex, Undecided):
+        return None
+    return Sample(tuple(points), by_rank=True, pivot=pivot)
 
 
 def _pivots(classifier: Classifier, points: Sequence[Point]) -> Iterator[Hypothesis | None]:
