@@ -71,7 +71,7 @@ def _turns(ledger: Ledger) -> list[Turn]:
     if not ledger.fixed:
         turns.append(Turn(split_cases(ledger), 9_000))
         turns.append(Turn(_later("upper.refuting", "refute_relaxation", ledger), 10_000, 3, fades_at=_Z3_REACH))
-        turns.append(Turn(_later("upper.ordering", "try_orders", ledger), 100_000 if ledger.up_to else 400_000, 6))
+        turns.append(Turn(_later("upper.ordering", "try_orders", ledger), 100_000 if ledger.up_to else 400_000, 12))
         turns.append(Turn(_later("upper.order_walk", "walk_orders", ledger), 150_000, 3, streaky=True))
     return turns + [Turn(_later("upper.crowding", "crowd", ledger), 20_000, 5)] * bool(ledger.up_to)
 
