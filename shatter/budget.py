@@ -20,7 +20,7 @@ _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else o
 MAX_JOBS = 1024
 DEFAULT_LIMIT = 10  # seconds
 _OVERRUN = 0.3  # seconds past the limit, after which code that does not look at the clock is stopped
-_LOADING = 0.8  # seconds of loading that may count toward the limit
+_LOADING = 1.0  # seconds of loading that may count toward the limit
 T = TypeVar("T")
 Progress = Callable[[float, str], None]
 
@@ -59,7 +59,7 @@ class Budget:
         self._progress = progress
         self._start = time.perf_counter()
         self._pauses = 0
-        self._allowance, self._absorbed = min(_LOADING, self.limit / 5), 0.0
+        self._allowance, self._absorbed = min(_LOADING, self.limit / 4), 0.0
         self._working: bool | None = None  # None before any work, and False while the result is being put together
 
     @staticmethod
@@ -109,7 +109,7 @@ class Budget:
     def compile(self, call: Callable[[], T]) -> T:
         """Run what may have to compile kernels: off the clock, and beside this thread, which stays free for Ctrl-C."""
         outcome: Future[T] = Future()
-        with self.paused(counted=False):
+        with self.paused():
             _start(call, outcome)
             began = self.seconds
             while not wait([outcome], 0.1).done:
@@ -170,7 +170,7 @@ class Budget:
             self.limit = limit
 
     @contextmanager
-    def paused(self, *, counted: bool = True) -> Iterator[None]:
+    def paused(self) -> Iterator[None]:
         """Leave one-time work, such as loading a solver, out of `seconds`.
 
         A little of it counts toward the limit, so that the whole command ends near that.
@@ -179,7 +179,7 @@ class Budget:
         try:
             yield
         finally:
-            part = min(self.seconds - before, self._allowance) if counted and self._pauses == 1 else 0
+            part = min(self.seconds - before, self._allowance) if self._pauses == 1 else 0
             self._start += self.seconds - before
             self._allowance, self._absorbed = self._allowance - part, self._absorbed + part
             self._pauses -= 1

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import shatter
+from shatter.certificate.arguments import derive
 from shatter.formula.reading import read_formula
 
 SAMPLES = Path(__file__).parent / "certificate" / "samples"
@@ -31,6 +32,11 @@ def test_too_much_is_refused(command, formula):
     saved = json.loads((SAMPLES / "vc-rank.json").read_text()) | {"class": {"formula": formula}}
     for status, _, err in (command("vc", formula), command("verify", "-", stdin=json.dumps(saved))):
         assert status == 2 and EXCESSES[formula] in err and len(err) < 500
+
+
+def test_a_vast_bound_is_not_multiplied_out():
+    theorem = derive(read_formula("x -> sum(abs(x - a[i]) for i in range(3000)) < 1"), "warren")
+    assert theorem.growth(100) == 2**100 and theorem.dimension is None
 
 
 def test_a_loop_that_shrinks_is_not_taken_for_too_large():

@@ -37,8 +37,14 @@ def warren(formula: Formula) -> Theorem:
             tally.size(Node("<", (ZERO, leaf.value.tree())) if leaf.op == "atom" else leaf)
     count, degree, each = max(1, len(names("parameter", formula.rule))), max(1, tally.degree), tally.polynomials
     shown = f"{each:,}" if each < 10**9 else f"up to 2^{each.bit_length()}"
+
+    def growth(m: int) -> int:
+        """A power that is plainly above 2^m is not computed."""
+        base = -(-87 * degree * max(each * m, count) // (4 * count))  # 8e < 87/4
+        return 1 << m if (base.bit_length() - 1) * count >= m else int(base**count)
+
     return Theorem(
-        lambda m: (-(-87 * degree * max(each * m, count) // (4 * count))) ** count,  # 8e < 87/4
+        growth,
         f"a label follows from the signs of {shown} polynomials of degree {degree} in {count} parameters",
         "s polynomials of degree D in p variables have at most (8eDs/p)^p sign patterns (Warren)",
     )

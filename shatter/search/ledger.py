@@ -107,12 +107,9 @@ class Ledger:
         return better
 
     def prove(self, bound: Bound) -> None:
-        self.bounds = [
-            old
-            for old in self.bounds
-            if not (old.draft and old.theorem.dimension == bound.theorem.dimension and bound.draft)
-        ]
-        self.bounds.append(bound)
+        dimension = bound.theorem.dimension  # first, so that one which takes too long to find is never kept
+        kept = (old for old in self.bounds if not (old.draft and bound.draft and old.theorem.dimension == dimension))
+        self.bounds = [*kept, bound]
         self._update()
 
     def suspect(self, size: int, labeling: int) -> None:
