@@ -7,6 +7,7 @@ returns, so a task that fails or is lost costs nothing but its time.
 from __future__ import annotations
 
 import logging
+import os
 import signal
 import threading
 import time
@@ -102,14 +103,28 @@ class _Processes(_Elsewhere[T]):
             import loky
         if self._pool and self.failures:
             self.close()
-        ignore = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-        self._pool = self._pool or loky.ProcessPoolExecutor(self.count, timeout=2, **ignore)
+        self._pool = self._pool or loky.ProcessPoolExecutor(
+            self.count, timeout=2, initializer=_serve, initargs=(os.getpid(),)
+        )
         return self._pool.submit(*task)
 
     def close(self) -> None:
         pool, self._pool = self._pool, None
         if pool:
             pool.shutdown(kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """A worker process leaves Ctrl-C to its parent, and ends with it even if that is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
 
 
 class _Cluster(_Elsewhere[T]):

@@ -181,6 +181,14 @@ def test_other_processes_search_and_ctrl_c_ends_them(folder):
     await_(lambda: is_gone(process.pid))
 
 
+def test_no_worker_outlives_a_killed_search(folder):
+    (folder / "stuck.py").write_text(SLOW.replace(".touch()", ".touch() or time.sleep(600)"))
+    with started("vc", "stuck.py:Slow", "--jobs", "2", "--time-limit", "0") as process:
+        await_(lambda: any(folder.glob("worker-*")))
+        process.kill()
+    await_(lambda: is_gone(process.pid))
+
+
 def test_ctrl_c_while_compiling():
     def compiling():
         threading.Timer(0.05, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)).start()
