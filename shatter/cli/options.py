@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 import click
 
 import shatter
+from shatter.budget import DEFAULT_LIMIT
 from shatter.certificate.result import Bounds, Result
 from shatter.cli import data
 from shatter.cli.status import Status
@@ -43,8 +44,10 @@ class _Question(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         given, found = ctx.params["given"], data.read_data(ctx.params)
-        if given is None and found is None and (resume := ctx.params.get("resume")) is not None:
-            given = shatter.load(Path(resume)).hypothesis_class.get("formula")
+        if (name := ctx.params.get("resume")) is not None:
+            resumed = ctx.params["resume"] = shatter.load(read_bytes(name))
+            if given is None and found is None:
+                given = resumed.hypothesis_class.get("formula")
         if (given is None) == (found is None) and (self.needs_class or found is not None):
             raise InputError("name one class: a formula or a name, or else --graph, --table or --family")
         if (columns := ctx.params.pop("columns", None)) is not None:
@@ -104,7 +107,9 @@ def question(
         click.Option(["--json", "as_json"], is_flag=True, help="Print the result as the JSON that `verify` reads."),
         click.Option(["--figure"], metavar="FILE", help="Draw the result, as SVG, PNG or PDF."),
         click.Option(["--html"], metavar="FILE", help="Write the result as one self-contained page."),
-        click.Option(["--time-limit"], default=10.0, show_default=True, metavar="SECONDS", help="0 for none."),
+        click.Option(
+            ["--time-limit"], default=float(DEFAULT_LIMIT), show_default=True, metavar="SECONDS", help="0 for none."
+        ),
         click.Option(["--seed"], default=0, show_default=True, help="Seed of the search."),
         click.Option(["--jobs"], type=int, help="Cores to use.  [default: all]"),
         click.Option(["--save"], metavar="FILE", help="Keep the best result so far in this file."),
@@ -195,7 +200,7 @@ def answer(
     if swept and (save is not None or options.get("resume") is not None):
         raise InputError("--save and --resume are for one result, so they do not go with a sweep")
     if "resume" in options:
-        options |= {"save": save, "resume": options["resume"] and read_bytes(options["resume"])}
+        options["save"] = save
     elif save is not None:
         from shatter.questions.saving import saving
 

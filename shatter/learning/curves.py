@@ -11,13 +11,13 @@ import numpy as np
 
 from shatter.budget import DEFAULT_LIMIT, Budget
 from shatter.certificate.measurements import Curve, Errors, Lesson
-from shatter.errors import InputError
-from shatter.formula.numbers import Rational, ratio
+from shatter.formula.numbers import Point, Rational, ratio
 from shatter.learning import theorems as t, voting
 from shatter.learning.facts import within
 from shatter.learning.risk import best_guarantee, fit, proved_setting, targets
 from shatter.learning.solving import Setting
-from shatter.learning.teaching import Labeler, Teacher
+from shatter.learning.teaching import Teacher, labels_of
+from shatter.measures.confidence import require_trials
 from shatter.measures.distributions import Distribution, ladder
 from shatter.measures.tables import MAX_CELLS, Table, distinct_table, tabulate
 from shatter.questions import evidence
@@ -54,8 +54,7 @@ def learning_curve(
     """
     classifier, budget = prepare(hypothesis_class, options)
     risk, sizes = within("delta", delta, 1), ladder(samples)
-    if trials < 1:
-        raise InputError(f"the number of trials is at least 1, not {trials}")
+    require_trials(trials)
     with budget.active():
         source = Distribution(classifier, distribution, points)
         teacher = Teacher(targets(classifier, target, classifier), source, noise)
@@ -94,21 +93,21 @@ class _Experiment:
             with budget.share(0.6):
                 table = tabulate(self.ledger, support, 0.5)
                 self.table = distinct_table(table) if table.complete else None
-        labeler = self.teacher.on_tests if self.inside else Labeler(self.classifier, self.teacher.tests)
+        tests = self.teacher.tests
         for trial in range(trials):
             budget.status = f"{trial} of {trials} trials"
             if self.table:
                 self._on_table(self.table.cells)
             else:
-                self._by_oracle(labeler)
+                self._by_oracle(tests)
 
-    def _by_oracle(self, labeler: Labeler) -> None:
+    def _by_oracle(self, tests: list[Point]) -> None:
         points, labels, truth = self.teacher.examples(self.sizes[-1])
         for size in self.sizes:
             found = fit(self.classifier, points[:size], labels[:size], _WORK + 2000 * size)
             Budget.current().spend()
             if found:
-                error = self.teacher.error(labeler(found.hypothesis), truth)
+                error = self.teacher.error(labels_of(self.classifier, found.hypothesis, tests), truth)
                 self.errors[size][ERM].append(error)
                 self.fits[size].append((found.mistakes, found.at_least))
 

@@ -15,7 +15,7 @@ from shatter.formula.numbers import Point, Rational, ratio, spell
 from shatter.learning import theorems as t
 from shatter.learning.facts import Facts, within
 from shatter.learning.solving import Setting
-from shatter.learning.teaching import Labeler, Teacher
+from shatter.learning.teaching import Teacher, labels_of, require_learnable
 from shatter.learning.voting import mistakes_of
 from shatter.measures.distributions import Distribution, ladder
 from shatter.measures.tables import listed_table
@@ -35,7 +35,8 @@ def minimize_risk(hypothesis_class: object, points: Any, labels: Iterable[Any], 
     """
     classifier, budget = prepare(hypothesis_class, options)
     with budget.active():
-        Labeler(classifier, sample := read_points(classifier, points))
+        sample = read_points(classifier, points)
+        require_learnable(classifier)
         found = fit(classifier, sample, list(map(int, read_labels(labels, len(sample)))), 1e6 * min(budget.limit, 1e4))
     if found is None:
         raise UndecidedError("no hypothesis was found within the time limit")
@@ -109,7 +110,7 @@ def structural_risk(
                 with budget.extended(0.5):
                     if best:
                         penalty = best_guarantee(proved_setting(ledger, share), samples, (t.UNIFORM, t.ONE_SIDED))
-                        error = teacher.error(Labeler(classifier, teacher.tests)(best.hypothesis), examples.truth)
+                        error = teacher.error(labels_of(classifier, best.hypothesis, teacher.tests), examples.truth)
                         found.append(_candidate(row, ledger, best, samples, penalty and penalty[0], error))
 
         stopped = attempt(fit_each)
@@ -135,7 +136,7 @@ def structural_risk(
 def targets(own: Classifier, given: object, *others: Classifier) -> Classifier:
     found = own if given is None else Classifier(as_class(given))
     for classifier in (found, *others):
-        Labeler(classifier, ())
+        require_learnable(classifier)
         if classifier.dimension != own.dimension or (
             classifier is not own and (own.source.data or classifier.source.data)
         ):

@@ -22,23 +22,20 @@ _TESTS = 1000
 _TRIES = 30  # for a target that gives each label to a fifth of the points
 
 
-class Labeler:
-    """The labels that hypotheses of a class give fixed points."""
+def require_learnable(classifier: Classifier) -> None:
+    if not classifier.binary or classifier.source.partial:
+        raise InputError("learning is of a binary class that labels every point; compare the rule with something")
 
-    def __init__(self, classifier: Classifier, points: Sequence[Point]) -> None:
-        if not classifier.binary or classifier.source.partial:
-            raise InputError("learning is of a binary class that labels every point; compare the rule with something")
-        self.classifier, self.points = classifier, points
 
-    def __call__(self, hypothesis: Hypothesis, first: int | None = None) -> NDArray[np.uint8]:
-        labels, budget, rule = [], Budget.current(), self.classifier.rule_of(hypothesis)
-        for point in self.points[:first]:
-            budget.spend(5)
-            try:
-                labels.append(bool(rule(point)))
-            except Undecided:  # on the boundary, as far as enclosures tell
-                labels.append(False)
-        return np.array(labels, np.uint8)
+def labels_of(classifier: Classifier, hypothesis: Hypothesis, points: Sequence[Point]) -> NDArray[np.uint8]:
+    labels, budget, rule = [], Budget.current(), classifier.rule_of(hypothesis)
+    for point in points:
+        budget.spend(5)
+        try:
+            labels.append(bool(rule(point)))
+        except Undecided:  # on the boundary, as far as enclosures tell
+            labels.append(False)
+    return np.array(labels, np.uint8)
 
 
 class Examples(NamedTuple):
@@ -60,29 +57,23 @@ class Teacher:
     def tests(self) -> list[Point]:
         return self.distribution.support or self.distribution.draw(_TESTS)
 
-    @cached_property
-    def on_tests(self) -> Labeler:
-        return Labeler(self.targets, self.tests)
-
     def flipped(self, labels: NDArray[np.uint8]) -> list[int]:
         return [int(label) ^ (self.random.random() < self.noise) for label in labels]
 
     def error(self, predictions: NDArray[Any], truth: NDArray[np.uint8]) -> float:
         """The chance of a wrong label under noise. A prediction may be the probability of label 1."""
-        return self.with_noise(float(np.abs(predictions - truth.astype(float)).mean()))
-
-    def with_noise(self, disagreement: float) -> float:
-        return self.noise + (1 - 2 * self.noise) * disagreement
+        return self.noise + (1 - 2 * self.noise) * float(np.abs(predictions - truth.astype(float)).mean())
 
     def examples(self, count: int) -> Examples:
         target, points = self._target(), self.distribution.draw(count)
-        return Examples(points, self.flipped(Labeler(self.targets, points)(target)), self.on_tests(target))
+        labels = self.flipped(labels_of(self.targets, target, points))
+        return Examples(points, labels, labels_of(self.targets, target, self.tests))
 
     def _target(self) -> Hypothesis:
         drawn = itertools.islice(self.distribution.hypotheses(self.targets), 400)
         found: list[tuple[float, Hypothesis]] = []
         for hypothesis in (hypothesis for hypothesis in drawn if hypothesis is not None):
-            found.append((abs(self.on_tests(hypothesis, 100).mean() - 0.5), hypothesis))
+            found.append((abs(labels_of(self.targets, hypothesis, self.tests[:100]).mean() - 0.5), hypothesis))
             if len(found) == _TRIES or found[-1][0] <= 0.3:
                 break
         if not found:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,10 @@ _STAKES = np.array([0.003, 0.01, 0.03, 0.1, 0.25, 0.5, 0.8, 0.99])[:, None]  # t
 def require_confidence(confidence: float, draws: int) -> None:
     if not 0 < confidence < 1:
         raise InputError(f"the confidence is above 0 and below 1, not {confidence}")
+    require_trials(draws)
+
+
+def require_trials(draws: int) -> None:
     if draws < 1:
         raise InputError(f"the number of trials is at least 1, not {draws}")
 
@@ -31,6 +36,11 @@ def estimate(lows: Sequence[float], highs: Sequence[float], least: float, most: 
     low = least + spread * _at_least((np.asarray(lows) - least) / spread, (1 - confidence) / 2)
     high = most - spread * _at_least((most - np.asarray(highs)) / spread, (1 - confidence) / 2)
     return Estimate(mean=float(np.mean(lows)), low=low, high=high, confidence=confidence, draws=len(lows))
+
+
+def capped(found: Estimate, most: float) -> Estimate:
+    """For a mean that is known to lie in 0..`most`."""
+    return replace(found, low=min(max(0.0, found.low), most), high=min(found.high or 0.0, most))
 
 
 def _at_least(draws: Any, risk: float) -> float:

@@ -14,7 +14,7 @@ from shatter.formula.polynomials import TooComplex
 from shatter.formula.reals import Undecided
 from shatter.measures.mistake_trees import Trees
 from shatter.measures.tables import sample_of, tabulate
-from shatter.oracles.answers import Hypothesis, Irrational
+from shatter.oracles.answers import Hypothesis
 from shatter.questions import evidence
 from shatter.questions.arguments import Options, prepare
 from shatter.questions.methods import require_hypothesis
@@ -85,10 +85,10 @@ class _Inquiry:
         return self.lower.value == self.upper.value
 
     def reach(self, value: int, witnesses: Mapping[str, Hypothesis], **rest: Any) -> None:
-        data, rational = self.classifier.source.data, not any(isinstance(w, Irrational) for w in witnesses.values())
+        data = self.classifier.source.data
         self.lower = Lower(
             value=value,
-            basis="checked" if (data or self.classifier.formula) and rational and witnesses else "computed",
+            basis=evidence.basis_of(self.classifier, witnesses.values()),
             witnesses={key: (data.named if data else dict)(witness) for key, witness in witnesses.items()},
             **rest,
         )

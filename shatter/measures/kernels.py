@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shatter.budget import Budget, Progress
+from shatter.budget import DEFAULT_LIMIT, Budget, Progress
 from shatter.certificate.measurements import Measure
 from shatter.errors import InputError, suggestion
 from shatter.formula.numbers import exact
 from shatter.measures import inequalities
-from shatter.measures.confidence import estimate, require_confidence
+from shatter.measures.confidence import capped, estimate, require_confidence
 from shatter.measures.correlations import random_signs, require_ordinary
 from shatter.questions.scheduler import attempt, delivered, ending
 
@@ -30,7 +29,7 @@ def kernel_rademacher(
     width: float = 1,
     trials: int | None = None,
     confidence: float = 0.95,
-    time_limit: float | None = 10,
+    time_limit: float | None = DEFAULT_LIMIT,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Measure:
@@ -66,7 +65,7 @@ def kernel_rademacher(
             hypothesis_class={"reading": f"the functions of norm at most {norm:g} under the {kernel} kernel"},
             size=size,
             basis="computed",
-            estimate=found and replace(found, low=min(found.low, bound), high=min(found.high or 0, bound)),
+            estimate=found and capped(found, bound),
             kernel_bound=bound,
             stopped=ending(stopped, settled=len(draws) == trials),
             seconds=round(budget.seconds, 6),

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
 from shatter.budget import Budget
-from shatter.classes.data import Matrix, first_of_each
+from shatter.classes.data import Matrix, distinct_rows
 
 _MAX_REMEMBERED = 2**33  # bits
 
@@ -26,7 +25,7 @@ class Tree(NamedTuple):
 
 class Trees:
     def __init__(self, cells: NDArray[Any]) -> None:
-        self.rows = first_of_each(np.packbits(cells, axis=1))
+        self.rows = distinct_rows(cells.T)
         words = Matrix.of(cells[self.rows].T).words
         self.places = {int.from_bytes(column.tobytes(), "little"): place for place, column in enumerate(words)}
         self.everything = (1 << len(self.rows)) - 1

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shatter.budget import Budget
-from shatter.certificate.measurements import Estimate, Expectation, Measure
+from shatter.certificate.measurements import Expectation, Measure
 from shatter.classes.data import first_of_each
 from shatter.errors import InputError
 from shatter.formula.numbers import Point, ratio
 from shatter.measures import correlations, inequalities
-from shatter.measures.confidence import estimate, require_confidence
+from shatter.measures.confidence import capped, estimate, require_confidence
 from shatter.measures.distributions import Distribution, ladder
 from shatter.measures.tables import Table, sample_of, tabulate
 from shatter.questions import evidence
@@ -88,10 +88,6 @@ def _centered(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     return values - (low + high) / 2, (high - low) / 2
 
 
-def _capped(found: Estimate, most: float) -> Estimate:
-    return replace(found, low=min(max(0.0, found.low), most), high=min(found.high or 0.0, most))
-
-
 class _Empirical:
     def __init__(self, ledger: Ledger, points: Sequence[Point], trials: int, confidence: float) -> None:
         self.ledger, self.points, self.trials, self.confidence = ledger, points, trials, confidence
@@ -144,7 +140,7 @@ class _Empirical:
             return None, found | {"value": ratio(self.value)}
         if self.lows:
             measured = estimate(self.lows, self.highs, -self.reach, self.reach, self.confidence)
-            bounded = _capped(measured, found.get("massart", math.inf))
+            bounded = capped(measured, found.get("massart", math.inf))
             found["estimate"] = bounded if "massart" in found else replace(bounded, high=None)
         return None if not table or table.complete else _OPEN if self.binary else _SAMPLED, found
 
@@ -181,7 +177,7 @@ class _Expected:
         count = self.rows or self.ledger.at_most(size).theorem.at_most(size)
         bound = min(self.reach, massart(self.reach * math.sqrt(size), count, size))
         lows, highs = zip(*self.draws[size], strict=True)
-        found = _capped(estimate(lows, highs, -self.reach, self.reach, self.confidence), bound)
+        found = capped(estimate(lows, highs, -self.reach, self.reach, self.confidence), bound)
         return Expectation(m=size, estimate=found, bound=bound)
 
     def outcome(self) -> tuple[str | None, dict[str, Any]]:

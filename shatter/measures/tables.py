@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from shatter.budget import Budget
 from shatter.classes.classifier import Classifier
-from shatter.classes.data import Integers, first_of_each
+from shatter.classes.data import Integers, distinct_rows
 from shatter.classes.explicit import ValueTable
 from shatter.errors import InputError
 from shatter.formula.numbers import Point, Rational, exact, spell, spell_point
@@ -32,6 +32,7 @@ from shatter.upper.theorems import apply_theorems
 
 MAX_CELLS = 2**28
 _MAX_LISTED = 2**20
+_MAX_SAMPLED = 1000
 _DIGITS = 12  # of a sampled value
 
 
@@ -117,7 +118,7 @@ def _representatives(admitted: int, ones: Sequence[int], count: int) -> Integers
 
 
 def distinct_table(table: Table) -> Table:
-    rows = first_of_each(np.packbits(table.cells, axis=1))
+    rows = distinct_rows(table.cells.T)
     return Table(np.asfortranarray(table.cells[rows]), lambda row: table.hypothesis(int(rows[row])), len(rows))
 
 
@@ -171,19 +172,19 @@ def _counted(ledger: Ledger, points: Sequence[Point], share: float) -> Table:
     return Table(cells, list(found.values()).__getitem__, counter.upper().value)
 
 
-def _sampled(classifier: Classifier, points: Sequence[Point], share: float, digits: int, most: int = 1000) -> Table:
+def _sampled(classifier: Classifier, points: Sequence[Point], share: float, digits: int) -> Table:
     """Those of some random hypotheses that have a value at every point."""
     found, wholes, budget = list[Hypothesis](), list[int](), Budget.current()
     distribution = Distribution(classifier, points=points)
     values = [classifier.valuer(point) for point in points]
     with budget.share(share):
-        for hypothesis in itertools.islice(distribution.hypotheses(classifier), 20 * most):
+        for hypothesis in itertools.islice(distribution.hypotheses(classifier), 20 * _MAX_SAMPLED):
             with suppress(ArithmeticError):
                 if hypothesis is not None and not isinstance(hypothesis, Irrational):
                     row = [value(hypothesis) for value in values]
                     if None not in row and all(-(10**20) < approximate(v, 2) < 10**20 for v in row):
                         wholes += [round(approximate(v, 22 + digits) * 10**digits) for v in row]
                         found.append(hypothesis)
-            if len(found) == most:
+            if len(found) == _MAX_SAMPLED:
                 break
     return Table(_array(wholes, len(points)), found.__getitem__, None, 10**digits, 1)

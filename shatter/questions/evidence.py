@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from shatter.budget import Budget
 from shatter.certificate.claims import sauer
-from shatter.certificate.result import Lower, Points, Row, Upper
+from shatter.certificate.result import Basis, Lower, Points, Row, Upper
 from shatter.classes.classifier import Classifier
 from shatter.formula.numbers import Point
-from shatter.oracles.answers import Irrational
+from shatter.oracles.answers import Hypothesis, Irrational
 from shatter.search.ledger import Bound, Ledger, Sample
 from shatter.search.restriction import spell_labeling
 
@@ -42,16 +42,21 @@ def as_given(classifier: Classifier, points: Sequence[Point]) -> Points:
     return tuple(data.points[int(point[0])] if data else point[: classifier.dimension] for point in points)
 
 
+def basis_of(classifier: Classifier, witnesses: Collection[Hypothesis]) -> Basis:
+    """The checker evaluates rational witnesses of a formula or of data, and runs no plugin."""
+    rational = not any(isinstance(witness, Irrational) for witness in witnesses)
+    return "checked" if (classifier.formula or classifier.source.data) and rational and witnesses else "computed"
+
+
 def lower_bound(classifier: Classifier, sample: Sample, value: int) -> Lower:
     size, data = len(sample.points), classifier.source.data
-    rational = not any(isinstance(witness, Irrational) for witness in sample.witnesses.values())
     witnesses = {
         spell_labeling(labeling, size): (data.named if data else dict)(sample.witnesses[labeling])
         for labeling in sorted(sample.witnesses)
     }
     return Lower(
         value=value,
-        basis="checked" if (classifier.formula or data) and rational and (witnesses or sample.by_rank) else "computed",
+        basis="checked" if sample.by_rank else basis_of(classifier, sample.witnesses.values()),
         points=as_given(classifier, sample.points),
         thresholds=tuple(point[-1] for point in sample.points) if classifier.thresholded else None,
         witnesses=None if sample.by_rank or sample.counted else witnesses,

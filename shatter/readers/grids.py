@@ -153,8 +153,8 @@ def _grid(rows: list[_Row], given: int | None) -> Grid:
         raise _Misread("there are no rows of numbers", -1)
     skipped = _leading_columns(header, body, width)
     numbers = {cell: _number(cell) for cell in dict.fromkeys(chain.from_iterable(row.cells[skipped:] for row in body))}
-    _require_plain_decimals(numbers)
-    commas = any("," in cell and _DECIMAL_COMMA.fullmatch(cell) for cell in numbers)
+    if commas := [cell for cell in numbers if "," in cell and _DECIMAL_COMMA.fullmatch(cell)]:
+        _require_plain_decimals(commas, numbers)
     if commas and given == 1 and header and "," in header[0] and not header[1:]:
         raise _Misread(
             f"line {rows[start - 1].line} names {len(header[0].split(','))} columns, and the class takes 1", 10**9
@@ -179,10 +179,8 @@ def _grid(rows: list[_Row], given: int | None) -> Grid:
     return Grid(points, header[-width:] if header and len(header) in (width, width + skipped) else None, names)
 
 
-def _require_plain_decimals(cells: Iterable[str]) -> None:
+def _require_plain_decimals(commas: list[str], cells: Iterable[str]) -> None:
     """`1,250` needs another decimal comma to show what it is, and beside one, `1.250` is in doubt."""
-    if not (commas := [cell for cell in cells if "," in cell and _DECIMAL_COMMA.fullmatch(cell)]):
-        return
     if all(map(_THOUSANDS.fullmatch, commas)):
         raise _Misread(
             f"{commas[0]} may have a decimal comma or a thousands separator; write a point or nothing", 10**9

@@ -78,11 +78,11 @@ def _table(ledger: Ledger) -> Generator[None, None, Table | None]:
         return None
     if classifier.formula and classifier.space.table:
         with suppress(TooComplex, Undecided):
-            return tabulated(classifier, classifier.space.table, domain)
+            return _tabulated(classifier, classifier.space.table, domain)
     return None if classifier.thresholded else (yield from _asked(ledger, domain))
 
 
-def tabulated(classifier: Classifier, hypotheses: Hypotheses, domain: list[Point]) -> Table:
+def _tabulated(classifier: Classifier, hypotheses: Hypotheses, domain: list[Point]) -> Table:
     """With finitely many hypotheses, the formula gives the table."""
     points = domain
     if classifier.thresholded:

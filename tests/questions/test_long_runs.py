@@ -128,6 +128,11 @@ def test_outputs_do_not_share_a_file(folder, command):
     assert command("vc", "rays", "--save", "o.html", "--html", "./o.html").status == 2
 
 
+def test_standard_input_is_resumed_without_naming_the_class(command):
+    saved = shatter.vc_dimension("boxes").to_json()
+    assert command("vc", "--resume", "-", "--expect", "4", "--time-limit", "1e-9", stdin=saved).status == 0
+
+
 def test_data_is_resumed(folder):
     table = [[0, 0], [0, 1], [1, 0], [1, 1], [1, 1]]
     shatter.vc_dimension(table, save="r.json")

@@ -42,10 +42,8 @@ def anneal(ledger: Ledger) -> Steps:
         return [] if ledger.fixed else _seeds(landscape, size)
 
     def task() -> tuple[Any, ...]:
-        walker, target = (
-            idle.pop() if idle else Walker(landscape, budget.random.getrandbits(63), fixed),
-            _pick(targets, turns),
-        )
+        walker = idle.pop() if idle else Walker(landscape, budget.random.getrandbits(63), fixed)
+        target = targets[next(turns) % len(targets)]
         return explore, walker, target, seeds(target[0])[::-1], _TASK * (1 if ledger.up_to else 40)
 
     with workers(compiled=True) as others:
@@ -66,10 +64,6 @@ def anneal(ledger: Ledger) -> Steps:
                 if find and find.parameters.shape[1] >= ledger.targets.get(len(find.points), math.inf):
                     yield from _confirm(ledger, chart, landscape, find)
             yield
-
-
-def _pick(targets: list[Target], turns: Iterator[int]) -> Target:
-    return targets[next(turns) % len(targets)]
 
 
 def explore(
